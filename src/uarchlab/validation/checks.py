@@ -54,3 +54,7 @@ class Summary:
             Failure(check.name, key["design"], key.get("workload"), list(check.counters(row)), check.explain(row))
             for row, key in zip(rows.tolist(), self.keys.iloc[rows].to_dict("records"), strict=True)
         ]
+
+    def all_failures(self) -> list[Failure]:
+        """Those of every check, found without the cost of starting Great Expectations."""
+        return [failure for check in self.checks for failure in self.failures(check)]

@@ -69,9 +69,8 @@ def summarise_traces(dataset: Dataset, limits: Limits) -> Summary:
 
 
 def damaged_traces(dataset: Dataset) -> list[Failure]:
-    """The failures that hold whatever the core's speed, found without the cost of starting Great Expectations."""
-    summary = summarise_traces(dataset, Limits(lowest_ipc=0, highest_ipc=_IMPOSSIBLE_IPC))
-    return [failure for check in summary.checks for failure in summary.failures(check)]
+    """The failures that hold whatever the core's speed."""
+    return summarise_traces(dataset, Limits(lowest_ipc=0, highest_ipc=_IMPOSSIBLE_IPC)).all_failures()
 
 
 def _window_checks(traces: _Traces) -> list[Check]:

@@ -22,13 +22,27 @@ def to_numbers(column: pa.ChunkedArray, origin: str) -> pa.ChunkedArray:
     return pc.if_else(pc.is_nan(column), float("inf"), column.cast(pa.float64()))
 
 
+def is_unmeasured(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Which cells of text say that there is no value."""
+    return pc.is_in(_tidy(cells), NOT_MEASURED)
+
+
+def is_number(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Which cells of text are a number, with either decimal mark."""
+    return pc.match_substring_regex(_tidy(cells), f"{_number_pattern(*'.,')}|{_number_pattern(*',.')}").fill_null(False)
+
+
+def _tidy(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    cells = pc.utf8_lower(pc.utf8_trim_whitespace(column.cast(pa.string())))
+    return pc.replace_substring_regex(cells, rf"{_GROUPING_SPACE}(\d\d\d)", r"\1")
+
+
 def _parse(column: pa.ChunkedArray, origin: str) -> pa.ChunkedArray:
     try:
-        cells = pc.utf8_lower(pc.utf8_trim_whitespace(column.cast(pa.string())))
+        cells = _tidy(column)
     except pa.ArrowException as error:
         raise InputError(f"{origin}: holds {column.type}, not numbers") from error
     cells = pc.if_else(pc.is_in(cells, NOT_MEASURED), None, cells)
-    cells = pc.replace_substring_regex(cells, rf"{_GROUPING_SPACE}(\d\d\d)", r"\1")
 
     fits = {marks: pc.match_substring_regex(cells, _number_pattern(*marks)) for marks in (".,", ",.")}
     readings = [_read(cells, *marks) for marks, fit in fits.items() if pc.all(fit, min_count=0).as_py()]

@@ -11,6 +11,7 @@ from uarchlab.errors import InputError, listing
 from uarchlab.files import read_manifest, replacing, write_json
 from uarchlab.traces.dataset import BUG_FREE, KEYS, LABELS, TOTALS, TRACE, Dataset
 from uarchlab.traces.dataset.absence import with_counters
+from uarchlab.traces.dataset.architecture_file import read_architectures
 from uarchlab.traces.dataset.gem5_names import is_stat, rename_stats
 from uarchlab.traces.dataset.tables import TABLE_SUFFIXES, read_table
 
@@ -60,7 +61,9 @@ def with_labels(counters: pd.DataFrame, folder: Path, designs_file: Path | None)
     if designs_file := designs_file or find_table(folder, "designs"):
         designs = _read_designs(designs_file, counters["design"].dropna().unique())
     if architectures_file := find_table(folder, "architectures"):
-        architectures = read_table(architectures_file, ["architecture"], ["architecture"])
+        architectures = read_architectures(architectures_file)
+        if designs is not None and "architecture" in designs:
+            architectures["architecture"] = _respell(architectures["architecture"], designs["architecture"].dropna())
     return Dataset.build(counters, designs, architectures)
 
 

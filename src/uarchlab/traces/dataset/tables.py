@@ -41,7 +41,7 @@ def read_table(
         raise InputError(f"{path}: cannot be read as a table ({error})") from error
 
     known = {*required, *text}
-    names = [_plain(name) if _plain(name) in known else name.strip() for name in table.column_names]
+    names = [plain_name(name) if plain_name(name) in known else name.strip() for name in table.column_names]
     # A column with no name is a row index that was saved with the table, or a spreadsheet's margin.
     named = [(name, column) for name, column in zip(names, table.columns, strict=True) if _is_named(name)]
     if repeated := [name for name, times in Counter(name for name, _ in named).items() if times > 1]:
@@ -61,7 +61,13 @@ def read_table(
     return frame.dropna(how="all", ignore_index=True) if frame[required[0]].hasnans else frame
 
 
-def _plain(name: str) -> str:
+def has_decimal_points(path: Path, key: str) -> bool:
+    """Whether the table was saved where a point is the decimal mark: elsewhere commas do not separate cells."""
+    return path.suffix.lower() == ".parquet" or _find_header(path, key)[1] == ","
+
+
+def plain_name(name: str) -> str:
+    """A header as it is compared: in lower case, with underscores between its words."""
     return re.sub(r"[\s-]+", "_", name.strip().lower())
 
 
@@ -123,6 +129,6 @@ def _find_header(path: Path, key: str) -> tuple[int, str, list[str]]:
         for number, line in enumerate(islice(file, _HEADER_SEARCH_LINES), start=1):
             for separator in ",;\t|":
                 cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-                if key in map(_plain, cells):
+                if key in map(plain_name, cells):
                     return number, separator, cells
     raise InputError(f"{path}: has no header with a column named {key}")
