@@ -1,4 +1,4 @@
-"""Output folders that appear whole or not at all, and versioned manifests."""
+"""Output folders that appear whole or not at all, versioned manifests, and hashes."""
 
 import hashlib
 import json
@@ -64,11 +64,26 @@ def read_manifest(path: Path, newest_format: int) -> dict[str, Any]:
     return content
 
 
+def require_model(folder: Path, manifest: Path, kind: str) -> None:
+    """Refuse a `folder` that lacks the `manifest` which every model of this `kind` has."""
+    if not (folder / manifest).is_file():
+        cause = f"is not {kind}: it has no {manifest}" if folder.exists() else "no such model"
+        raise InputError(f"{folder}: {cause}")
+
+
+def digest_of(value: object) -> str:
+    """A hash of plain data, whatever the order of a dictionary's keys. Any other object counts by its `repr`."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=repr).encode()).hexdigest()[:32]
+
+
+def file_digest(path: Path) -> str:
+    """A hash of a file's content."""
+    if not path.is_file():
+        raise InputError(f"{path}: is not a file")
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def folder_digest(folder: Path) -> str:
     """A hash of the names and contents of the files below `folder`."""
-    digest = hashlib.sha256()
-    for name in sorted(_file_names(folder)):
-        digest.update(name.encode())
-        with (folder / name).open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:32]
+    return digest_of({name: file_digest(folder / name) for name in _file_names(folder)})

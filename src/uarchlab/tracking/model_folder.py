@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from uarchlab.errors import InputError
+from uarchlab.files import require_model
 from uarchlab.localize.model import CARD_FILE, Localizer
 
 KIND = "model"
@@ -11,7 +11,5 @@ DATA = Path("data/localizer")
 
 def read_model(folder: Path) -> Localizer:
     """Nothing in the folder is unpickled or run."""
-    if not (folder / DATA / CARD_FILE).is_file():
-        cause = f"is not a uarchlab model: it has no {DATA / CARD_FILE}" if folder.exists() else "no such model"
-        raise InputError(f"{folder}: {cause}")
+    require_model(folder, DATA / CARD_FILE, "a uarchlab model")
     return Localizer.load(folder / DATA)

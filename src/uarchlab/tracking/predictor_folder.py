@@ -13,16 +13,14 @@ from uarchlab.codesign.answers import predictions
 from uarchlab.codesign.checks import checked_programs
 from uarchlab.codesign.model import MODEL_FILE, Predictor
 from uarchlab.codesign.table import TOTALS, RunTable
-from uarchlab.errors import InputError
+from uarchlab.files import require_model
 
 DATA = Path("data/predictor")
 
 
 def read_predictor(folder: Path) -> Predictor:
     """Nothing in the folder is unpickled or run."""
-    if not (folder / DATA / MODEL_FILE).is_file():
-        cause = f"is not a co-design predictor: it has no {DATA / MODEL_FILE}" if folder.exists() else "no such model"
-        raise InputError(f"{folder}: {cause}")
+    require_model(folder, DATA / MODEL_FILE, "a co-design predictor")
     return Predictor.load(folder / DATA)
 
 

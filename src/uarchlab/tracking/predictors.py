@@ -1,6 +1,5 @@
 """Package, log and register co-design predictors, and log the studies."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -15,11 +14,11 @@ from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 from uarchlab.codesign.model import Predictor, Validation
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.table import KEYS
-from uarchlab.files import folder_digest
+from uarchlab.files import digest_of, folder_digest
 from uarchlab.tracking.packaging import pinned, write_pyfunc
 from uarchlab.tracking.predictor_folder import DATA
 from uarchlab.tracking.registry import PREDICTOR_PREFIX, Version
-from uarchlab.tracking.runs import Experiment, TrackedDataset, check_name, fingerprint_of
+from uarchlab.tracking.runs import Experiment, TrackedDataset, check_name
 from uarchlab.tracking.store import open_store
 
 _LIBRARIES = ["mlflow", "numpy", "pandas", "pyarrow", "pydantic", "scipy", "tqdm"]
@@ -31,11 +30,8 @@ def write_predictor(predictor: Predictor, folder: Path) -> None:
 
 def tracked_table(name: str, path: Path, programs: Sequence[ProgramRuns]) -> TrackedDataset:
     check_name(name := name.removeprefix(PREDICTOR_PREFIX))
-    digest = hashlib.sha256()
-    for runs in programs:
-        for part in (runs.counters, runs.parameters, runs.cycles, runs.energy):
-            digest.update(part.to_csv().encode())
-    return TrackedDataset(name, path, digest.hexdigest()[:32])
+    parts = (part for runs in programs for part in (runs.counters, runs.parameters, runs.cycles, runs.energy))
+    return TrackedDataset(name, path, digest_of([digest_of(part.to_csv()) for part in parts]))
 
 
 def register_predictors(
@@ -49,14 +45,14 @@ def register_predictors(
         experiment = Experiment(store, dataset, PREDICTOR_PREFIX)
         versions = [_register(experiment, folder, validation) for folder, validation in validated.items()]
         for study in studies:
-            fingerprint = fingerprint_of(dataset.digest, folder_digest(study))
+            fingerprint = digest_of([dataset.digest, folder_digest(study)])
             experiment.run(f"study-{study.name}", fingerprint, {}, partial(_log_study, study))
         return experiment.settle(versions, next(iter(validated.values())).digest)
 
 
 def _register(experiment: Experiment, data: Path, validation: Validation) -> Version:
     predictor = Predictor.load(data)
-    fingerprint = fingerprint_of(folder_digest(data), validation.digest, validation.score)
+    fingerprint = digest_of([folder_digest(data), validation.digest, validation.score])
 
     def log(run: Run) -> None:
         mlflow.log_params({"method": predictor.method, "dataset": experiment.dataset.name, "seed": predictor.seed})
@@ -64,7 +60,7 @@ def _register(experiment: Experiment, data: Path, validation: Validation) -> Ver
         errors = {f"validation_rmae/{metric}": error for metric, error in validation.errors.items()}
         mlflow.log_metrics({"validation_score": validation.score, "validation_cases": validation.cases, **errors})
 
-    run = experiment.run(predictor.method, fingerprint_of(fingerprint, experiment.dataset.digest), {}, log)
+    run = experiment.run(predictor.method, digest_of([fingerprint, experiment.dataset.digest]), {}, log)
     return experiment.version(run, predictor.method, validation.score, validation.digest, fingerprint)
 
 

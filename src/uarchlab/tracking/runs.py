@@ -1,6 +1,5 @@
 """Log trained and evaluated models as MLflow runs, and register them."""
 
-import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,7 +11,7 @@ import mlflow
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Run
 
 from uarchlab.errors import InputError
-from uarchlab.files import folder_digest, read_manifest
+from uarchlab.files import digest_of, folder_digest, read_manifest
 from uarchlab.localize.model import CARD_FILE, FORMAT
 from uarchlab.localize.results import HoldoutResult
 from uarchlab.tracking.model_folder import DATA
@@ -57,7 +56,7 @@ def register_trials(dataset: TrackedDataset, trials: Sequence[Trial], comparison
         versions = [experiment.register(trial) for trial in trials]
         if comparison:
             runs = experiment.run_ids
-            experiment.run("comparison", fingerprint_of(runs), runs, lambda run: mlflow.log_artifacts(str(comparison)))
+            experiment.run("comparison", digest_of(runs), runs, lambda run: mlflow.log_artifacts(str(comparison)))
         return experiment.settle(versions, trials[0].holdout.digest)
 
 
@@ -79,7 +78,7 @@ class Experiment:
     def register(self, trial: Trial) -> Version:
         card = read_manifest(trial.model / DATA / CARD_FILE, FORMAT)
         method, holdout = card["method"], trial.holdout
-        fingerprint = fingerprint_of(folder_digest(trial.model / DATA), holdout.digest, holdout.score)
+        fingerprint = digest_of([folder_digest(trial.model / DATA), holdout.digest, holdout.score])
         parameters = {"method": method, "dataset": self.dataset.name, "seed": card["seed"], **trial.parameters}
         parameters |= {"validation_architectures": ", ".join(holdout.architectures), **dict(_flat(card["settings"]))}
 
@@ -96,7 +95,7 @@ class Experiment:
 
         members = {name: self.run_ids[name] for name in card["settings"].get("members", []) if name in self.run_ids}
         report = trial.report and folder_digest(trial.report)
-        run = self.run(method, fingerprint_of(fingerprint, self.dataset.digest, parameters, report), members, log)
+        run = self.run(method, digest_of([fingerprint, self.dataset.digest, parameters, report]), members, log)
         self.run_ids[method] = run.info.run_id
         return self.version(run, method, holdout.score, holdout.digest, fingerprint)
 
@@ -135,7 +134,3 @@ class Experiment:
 def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in settings.items():
         yield from _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
-
-
-def fingerprint_of(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
