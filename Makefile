@@ -1,10 +1,14 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test lint results ui setup pin
+.PHONY: run paper test lint results ui setup pin
 
 run: setup  ## the whole experiment, up to a model in Production
 	.venv/bin/dvc repro
+
+paper: setup  ## the same at the papers' scale, in profiles/paper
+	.venv/bin/python -m uarchlab.stages.profile paper
+	cd profiles/paper && ../../.venv/bin/dvc repro
 
 test: lint  ## all checks
 	.venv/bin/pytest --numprocesses 2 --dist loadfile

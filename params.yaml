@@ -59,3 +59,14 @@ codesign:
   accuracy: {tuned: 20, sizes: [5, 10, 40], seeds: 2}
   # The search of all designs gets this share of the simulations that the paper's method takes.
   search: {share: 0.25, seeds: 2}
+
+# `make paper` runs the pipeline in profiles/paper, with these values in place of those above. See docs/scale.md.
+profiles:
+  paper:
+    datasets: {core: {source: data/simulated/core}}
+    simpoints: {interval: 25000, warm_up: 50000, clusters: 8, keep: 8, total: 190, seed: 0}
+    studies: {core: {window_cycles: 12000, architectures: null}}
+    methods.cbc.trees: 50
+    methods.cbc-cnn.steps: 4
+    methods.p2bc.ipc.trees: 100
+    codesign.simulate: {programs: null, small_inputs: true, flags: clang, settings: 1000, architectures: 200, seed: 0}

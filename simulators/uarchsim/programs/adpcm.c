@@ -6,7 +6,7 @@
  */
 #include "support.h"
 
-enum { SPURTS = 3, SAMPLES = 12000, TAPS = 12, STEPS = 80, SIGN = 8 };
+enum { SPURTS = SIZED(3, 1), SAMPLES = SIZED(12000, 2000), TAPS = 12, STEPS = 80, SIGN = 8 };
 
 typedef struct {
     int predicted, step_index;

@@ -8,7 +8,7 @@
 
 #include "support.h"
 
-enum { ROUNDS = 10, BLOCKS = 1024 };
+enum { ROUNDS = 10, BLOCKS = SIZED(1024, 48) };
 
 typedef union {
     uint32_t columns[4]; /* row 0 in the low byte */

@@ -6,7 +6,7 @@
  */
 #include "support.h"
 
-enum { WORDS = 2048, PASSES = 8 };
+enum { WORDS = SIZED(2048, 256), PASSES = SIZED(8, 2) };
 
 static uint32_t words[WORDS];
 static uint8_t bits_in_byte[256];

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+SMALL_INPUT = "-DSMALL_INPUT"  # the flag that makes a program about a twentieth as long
+
 
 @dataclass(frozen=True)
 class Program:

@@ -8,7 +8,7 @@
 #include "support.h"
 
 enum {
-    LENGTH = 32 * 1024,
+    LENGTH = SIZED(32 * 1024, 1024),
     HASH_BITS = 14,
     MOST_PROBES = 8,
     SHORTEST_MATCH = 4,

@@ -12,9 +12,9 @@ enum {
     COLUMN_BITS = ROWS + 1,
     TABLE_BITS = 15,
     WIN = 10000,
-    CHECK_DEPTH = 4,
-    GAME_DEPTH = 6,
-    GAME_MOVES = 10
+    CHECK_DEPTH = SIZED(4, 2),
+    GAME_DEPTH = SIZED(6, 4),
+    GAME_MOVES = SIZED(10, 3)
 };
 
 /* One bit a cell, column by column, with a spare bit above each column. */

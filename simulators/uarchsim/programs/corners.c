@@ -7,7 +7,13 @@
 
 #include "support.h"
 
-enum { CELL = 32, WIDTH = 6 * CELL, HEIGHT = 4 * CELL, MARGIN = 4, THRESHOLD = 4000000 };
+enum {
+    CELL = 32,
+    WIDTH = SIZED(6 * CELL, CELL),
+    HEIGHT = SIZED(4 * CELL, CELL),
+    MARGIN = 4,
+    THRESHOLD = 4000000
+};
 
 typedef struct {
     int left, top, right, bottom;

@@ -8,7 +8,7 @@
 
 #include "support.h"
 
-enum { FEATURES = 112, OBSERVATIONS = 192, OUTPUTS = 12, TILE = 4 };
+enum { FEATURES = SIZED(112, 36), OBSERVATIONS = SIZED(192, 64), OUTPUTS = SIZED(12, 3), TILE = 4 };
 
 static double inputs[OBSERVATIONS][FEATURES], normal[FEATURES][FEATURES];
 static double truth[OUTPUTS][FEATURES], fitted[OUTPUTS][FEATURES];

@@ -5,7 +5,7 @@
  */
 #include "support.h"
 
-enum { ROUTERS = 8192, LINKS = 5, SOURCES = 2, UNREACHED = 1 << 30 };
+enum { ROUTERS = SIZED(8192, 640), LINKS = 5, SOURCES = SIZED(2, 1), UNREACHED = 1 << 30 };
 
 typedef struct {
     int to, cost;

@@ -8,7 +8,7 @@
 
 #include "support.h"
 
-enum { LOOPS_PER_TASK = 16, TASKS = 16, MAP_POINTS = 9, NOISE_SAMPLES = 256 };
+enum { LOOPS_PER_TASK = 16, TASKS = SIZED(16, 4), MAP_POINTS = 9, NOISE_SAMPLES = 256 };
 
 typedef struct {
     float map[MAP_POINTS]; /* set point against engine load */
@@ -44,7 +44,8 @@ static float noise[NOISE_SAMPLES];
         loop->position += RESPONSE(n) * (drive - loop->position); \
     }
 
-#define EACH_TASK(F) F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12) F(13) F(14) F(15)
+#define EACH_TASK(F) \
+    F(0) F(1) F(2) F(3) IF_FULL(F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12) F(13) F(14) F(15))
 #define DEFINE_TASK(n) \
     static void task_##n(unsigned tick, int point, float fraction) { \
         REPEAT_16(CONTROL_LOOP, n) \
@@ -84,8 +85,8 @@ int main(void) {
     for (int n = 0; n < COUNT(loops); n++)
         for (int point = 0; point < MAP_POINTS; point++)
             loops[n].map[point] = 10 + random_below(88);
-    run_phase(4, 300, 1);
-    run_phase(9, 200, 4);
-    run_phase(TASKS, 300, 7);
+    run_phase(SIZED(4, 1), SIZED(300, 120), 1);
+    IF_FULL(run_phase(9, 200, 4);)
+    run_phase(TASKS, SIZED(300, 120), 7);
     return finish();
 }

@@ -8,7 +8,7 @@
 
 #include "support.h"
 
-enum { POINTS = 1 << 14, TONES = 3 };
+enum { POINTS = SIZED(1 << 14, 1 << 10), TONES = 3 };
 
 typedef struct {
     double real, imaginary;
@@ -94,7 +94,7 @@ int main(void) {
     check(gate(POINTS / 8) == 2 * TONES);
     transform();
     for (int i = 0; i < POINTS; i++)
-        check(fabs(samples[i].real - clean[i]) < 0.1);
+        check(fabs(samples[i].real - clean[i]) < SIZED(0.1, 0.3));
     add_to_checksum(lround(total_energy()));
     return finish();
 }

@@ -7,10 +7,10 @@
 #include "support.h"
 
 enum {
-    CHAINS = 16,
+    CHAINS = SIZED(16, 4),
     RULES_PER_CHAIN = 64,
     RULES = CHAINS * RULES_PER_CHAIN,
-    PACKETS = 12000,
+    PACKETS = SIZED(12000, 600),
     AUDIT_INTERVAL = 7
 };
 
@@ -43,7 +43,8 @@ typedef struct {
             return mark + 1; \
     }
 
-#define EACH_CHAIN(F) F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12) F(13) F(14) F(15)
+#define EACH_CHAIN(F) \
+    F(0) F(1) F(2) F(3) IF_FULL(F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12) F(13) F(14) F(15))
 #define DEFINE_CHAIN(n) \
     static uint32_t chain_##n(uint32_t source, uint32_t port, uint32_t length) { \
         uint32_t mark = 0; \

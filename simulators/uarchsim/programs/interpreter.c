@@ -46,15 +46,15 @@ typedef struct {
 
 static const Script scripts[] = {
     /* The number of primes below n. */
-    {"N 2I [i n< | i@ 1< (c1+C i i*J [j n< | 1 j! j i+J]) i1+I] c;", 3000, 430},
+    {"N 2I [i n< | i@ 1< (c1+C i i*J [j n< | 1 j! j i+J]) i1+I] c;", SIZED(3000, 100), SIZED(430, 25)},
     /* The nth Fibonacci number. */
-    {":2< (;) :1-$ ~2-$ +;", 20, 6765},
+    {":2< (;) :1-$ ~2-$ +;", SIZED(20, 13), SIZED(6765, 233)},
     /* The median of 0 to n - 1, after a shuffle. */
-    {"N [i n< | i 617* n% i! i1+I] n^ n2/@;", 1001, 500},
+    {"N [i n< | i 617* n% i! i1+I] n^ n2/@;", SIZED(1001, 61), SIZED(500, 30)},
     /* The steps that 1 to n take to reach 1 under Collatz's rule, in all. */
-    {"N [n | nX [1x< | x2% (x6*2+X) x2/X c1+C] n1-N] c;", 100, 3142},
+    {"N [n | nX [1x< | x2% (x6*2+X) x2/X c1+C] n1-N] c;", SIZED(100, 10), SIZED(3142, 67)},
     /* The ordered pairs up to n that have no common factor. */
-    {"N nI [i | nJ [j | iA jB [b | a b% bA B] a2< (c1+C) j1-J] i1-I] c;", 40, 979},
+    {"N nI [i | nJ [j | iA jB [b | a b% bA B] a2< (c1+C) j1-J] i1-I] c;", SIZED(40, 10), SIZED(979, 63)},
 };
 
 static void compile(const char *text, Instruction *code) {

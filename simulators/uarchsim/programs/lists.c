@@ -7,13 +7,13 @@
 #include "support.h"
 
 enum {
-    ORDERS = 48 * 1024,
-    ACCOUNTS = 768,
-    BUSY_ACCOUNTS = 48,
-    QUIET_VISITS = 64,
+    ORDERS = SIZED(48 * 1024, 2048),
+    ACCOUNTS = SIZED(768, 96),
+    BUSY_ACCOUNTS = SIZED(48, 12),
+    QUIET_VISITS = SIZED(64, 16),
     AUDITS = 5,
-    ROUNDS = 48,
-    SORTED = 8192
+    ROUNDS = SIZED(48, 16),
+    SORTED = SIZED(8192, 512)
 };
 
 typedef struct Order {

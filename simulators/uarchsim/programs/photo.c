@@ -10,8 +10,8 @@
 #include "support.h"
 
 enum {
-    WIDTH = 256,
-    HEIGHT = 160,
+    WIDTH = SIZED(256, 32),
+    HEIGHT = SIZED(160, 32),
     SIDE = 8,
     AREA = SIDE * SIDE,
     BLOCKS = WIDTH * HEIGHT / AREA,

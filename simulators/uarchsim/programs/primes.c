@@ -8,7 +8,13 @@
 
 #include "support.h"
 
-enum { LIMBS = 8, LIMB_BITS = 32, BITS = LIMBS * LIMB_BITS, SIEVE_LIMIT = 30000, CANDIDATES = 192 };
+enum {
+    LIMBS = SIZED(8, 2),
+    LIMB_BITS = 32,
+    BITS = LIMBS * LIMB_BITS,
+    SIEVE_LIMIT = SIZED(30000, 2000),
+    CANDIDATES = SIZED(192, 96)
+};
 
 typedef struct {
     uint32_t limbs[LIMBS]; /* least significant first */

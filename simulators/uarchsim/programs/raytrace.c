@@ -8,7 +8,7 @@
 
 #include "support.h"
 
-enum { WIDTH = 88, HEIGHT = 64, CLUSTERS = 6, MEMBERS = 4, BOUNCES = 4 };
+enum { WIDTH = SIZED(88, 16), HEIGHT = SIZED(64, 10), CLUSTERS = 6, MEMBERS = 4, BOUNCES = 4 };
 
 #define FAR 1e30
 

@@ -6,7 +6,7 @@
  */
 #include "support.h"
 
-enum { SIDE = 392, PIXELS = SIDE * SIDE, TILE = 8 };
+enum { SIDE = SIZED(392, 72), PIXELS = SIDE * SIDE, TILE = 8 };
 
 typedef uint64_t Pixel;
 

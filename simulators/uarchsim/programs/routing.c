@@ -7,13 +7,13 @@
 #include "support.h"
 
 enum {
-    ROUTES = 5000,
+    ROUTES = SIZED(5000, 400),
     POPULAR_ROUTES = 48,
-    PACKETS = 16000,
+    PACKETS = SIZED(16000, 800),
     LONGEST = 24,
     SHORTEST = 12,
     LENGTH_STEP = 2,
-    TABLE_BITS = 14
+    TABLE_BITS = SIZED(14, 11)
 };
 
 typedef struct Node {

@@ -8,7 +8,7 @@
 
 #include "support.h"
 
-enum { LENGTH = 64 * 1024, RECORD = 40, RECORDS = 128, LONGEST_BLOCK = 128 };
+enum { LENGTH = SIZED(64 * 1024, 1000), RECORD = 40, RECORDS = SIZED(128, 2), LONGEST_BLOCK = 128 };
 
 /* Fractions of the cube and square roots of the first primes. SHA-256 takes their high halves. */
 static const uint64_t round_constants[80] = {
@@ -46,9 +46,13 @@ static inline uint64_t big_endian(const uint8_t *bytes, int count) {
 #define MAJORITY(x, y, z) (((x) & (y)) | ((z) & ((x) | (y))))
 #define BIG_SIGMA(x, a, b, c) (ROTATE(x, a) ^ ROTATE(x, b) ^ ROTATE(x, c))
 #define SMALL_SIGMA(x, a, b, c) (ROTATE(x, a) ^ ROTATE(x, b) ^ (x) >> (c))
-#define REPEAT_80(F) \
-    REPEAT_64(F, 0) \
-    REPEAT_16(F, 4)
+#ifdef SMALL_INPUT /* Written out, the rounds take a second to compile. */
+#define ROUNDS_64(F) for (unsigned t = 0; t < 64; t++) { F(t) }
+#define ROUNDS_80(F) for (unsigned t = 0; t < 80; t++) { F(t) }
+#else
+#define ROUNDS_64(F) REPEAT_64(F, 0)
+#define ROUNDS_80(F) REPEAT_64(F, 0) REPEAT_16(F, 4)
+#endif
 
 /* The last 16 words of the message schedule, and the working variables, whose names rotate with round t. */
 #define W(t) schedule[((t) + 16) % 16]
@@ -103,9 +107,9 @@ static inline uint32_t sha1_mix(int round, uint32_t b, uint32_t c, uint32_t d) {
             state[i] = (Word)(state[i] + working[i]); \
     }
 
-DEFINE_COMPRESSION(compress_sha1, uint32_t, 5, REPEAT_80(SHA1_ROUND))
-DEFINE_COMPRESSION(compress_sha256, uint32_t, 8, REPEAT_64(SHA256_ROUND, 0))
-DEFINE_COMPRESSION(compress_sha512, uint64_t, 8, REPEAT_80(SHA512_ROUND))
+DEFINE_COMPRESSION(compress_sha1, uint32_t, 5, ROUNDS_80(SHA1_ROUND))
+DEFINE_COMPRESSION(compress_sha256, uint32_t, 8, ROUNDS_64(SHA256_ROUND))
+DEFINE_COMPRESSION(compress_sha512, uint64_t, 8, ROUNDS_80(SHA512_ROUND))
 
 typedef struct {
     void (*compress)(uint64_t *state, const uint8_t *block);

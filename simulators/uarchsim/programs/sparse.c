@@ -8,7 +8,7 @@
 
 #include "support.h"
 
-enum { UNKNOWNS = 12000, SPRINGS_EACH = 3, SPRINGS = UNKNOWNS * SPRINGS_EACH, ITERATIONS = 5 };
+enum { UNKNOWNS = SIZED(12000, 360), SPRINGS_EACH = 3, SPRINGS = UNKNOWNS * SPRINGS_EACH, ITERATIONS = 5 };
 
 typedef struct {
     int from, to;

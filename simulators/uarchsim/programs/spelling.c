@@ -9,7 +9,13 @@
 
 #include "support.h"
 
-enum { LENGTH = 64 * 1024, VOCABULARY = 1500, BUCKETS = 1021, LONGEST_WORD = 15, TYPOS = 5 };
+enum {
+    LENGTH = SIZED(64 * 1024, 4 * 1024),
+    VOCABULARY = SIZED(1500, 200),
+    BUCKETS = 1021,
+    LONGEST_WORD = 15,
+    TYPOS = SIZED(5, 2)
+};
 
 typedef struct Word {
     struct Word *next;

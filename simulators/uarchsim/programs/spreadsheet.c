@@ -6,7 +6,14 @@
  */
 #include "support.h"
 
-enum { ROWS = 96, COLUMNS = 16, CELLS = ROWS * COLUMNS, DEPTH = 3, EDITS = 6, MODULUS = 1000003 };
+enum {
+    ROWS = SIZED(96, 12),
+    COLUMNS = 16,
+    CELLS = ROWS * COLUMNS,
+    DEPTH = 3,
+    EDITS = SIZED(6, 2),
+    MODULUS = 1000003
+};
 
 typedef struct Formula {
     int64_t (*evaluate)(const struct Formula *);

@@ -11,6 +11,15 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, low, high) MIN(MAX(value, low), high)
 
+/* -DSMALL_INPUT makes a program about a twentieth as long, for searches of many compiler settings. */
+#ifdef SMALL_INPUT
+#define SIZED(full, small) small
+#define IF_FULL(...)
+#else
+#define SIZED(full, small) full
+#define IF_FULL(...) __VA_ARGS__
+#endif
+
 /* REPEAT_16(F, n) is F(16n) ... F(16n + 15): for code that a generator would have written out. */
 #define REPEAT_4(F, n) F(4 * (n)) F(4 * (n) + 1) F(4 * (n) + 2) F(4 * (n) + 3)
 #define REPEAT_16(F, n) \

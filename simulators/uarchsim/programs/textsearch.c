@@ -5,7 +5,7 @@
  */
 #include "support.h"
 
-enum { LENGTH = 40 * 1024, PHRASES = 6, LONGEST_PHRASE = 16 };
+enum { LENGTH = SIZED(40 * 1024, 3 * 1024), PHRASES = SIZED(6, 3), LONGEST_PHRASE = 16 };
 
 static uint8_t text[LENGTH];
 

@@ -7,8 +7,8 @@
 #include "support.h"
 
 enum {
-    FRAMES = 4,
-    PAYLOAD = 2010,
+    FRAMES = SIZED(4, 1),
+    PAYLOAD = SIZED(2010, 474),
     CRC_BITS = 32,
     MEMORY = 6,
     STATES = 1 << MEMORY,

@@ -9,7 +9,7 @@ from uarchlab.settings import Settings
 from uarchlab.simulation.programs import Program
 from uarchsim.tracing.emulator import Invocation, run
 from uarchsim.tracing.simpoints import choose_workloads
-from uarchsim.tracing.storage import save_workload
+from uarchsim.tracing.storage import load_workload, save_workload
 
 
 class SimPointSettings(Settings):
@@ -17,6 +17,7 @@ class SimPointSettings(Settings):
     warm_up: int = Field(ge=0, description="the instructions before it")
     clusters: int = Field(ge=1, description="the most phases that a program is divided into")
     keep: int = Field(ge=1, description="of a program's SimPoints, heaviest first")
+    total: int | None = Field(None, ge=1, description="the most workloads over all programs, heaviest first")
     seed: int = Field(ge=0)
 
 
@@ -45,3 +46,9 @@ def trace_program(name: str, program: Program, executable: Path, settings: SimPo
     )
     for workload in workloads[: settings.keep]:
         save_workload(workload, folder / f"{workload.name}.workload")
+
+
+def keep_heaviest(folder: Path, count: int) -> None:
+    """Delete all but the `count` workloads that stand for the largest shares of their programs."""
+    for path in sorted(folder.glob("*.workload"), key=lambda path: (-load_workload(path).weight, path))[count:]:
+        path.unlink()

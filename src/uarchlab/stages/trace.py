@@ -7,7 +7,7 @@ from pathlib import Path
 from uarchlab.files import replacing
 from uarchlab.resumable import checkpoints, run_jobs
 from uarchlab.simulation.programs import ProgramSettings
-from uarchlab.simulation.workloads import SimPointSettings, trace_program
+from uarchlab.simulation.workloads import SimPointSettings, keep_heaviest, trace_program
 from uarchlab.stages.common import dependencies_digest, run_stage, section
 
 
@@ -24,6 +24,8 @@ def main() -> None:
     ):
         for part in run_jobs(jobs, folder, "Tracing"):
             shutil.copytree(part, draft, dirs_exist_ok=True)
+        if settings.total:
+            keep_heaviest(draft, settings.total)
 
 
 if __name__ == "__main__":

@@ -71,9 +71,9 @@ def search_flags(
     run_jobs(dict(baselines), folder, "Running baselines")
     for search in searches.values():
         search.check_baseline()
-    builds = (search.build_job(setting) for search in searches.values() for setting in settings)
+    builds = (search.build_job(setting) for setting in settings for search in searches.values())
     run_jobs(dict(builds), folder, "Compiling")
-    runs = (search.run_job(setting) for search in searches.values() for setting in settings if search.built(setting))
+    runs = (search.run_job(setting) for setting in settings for search in searches.values() if search.built(setting))
     run_jobs(dict(runs), folder, "Running")
     return {name: search.judge(settings) for name, search in searches.items()}
 

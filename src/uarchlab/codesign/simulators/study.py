@@ -14,10 +14,12 @@ from uarchlab.settings import Settings
 from uarchlab.simulation.programs import ProgramSettings
 from uarchsim.flags.space import load_space
 from uarchsim.inorder.space import DESIGNS, design_name, parameters
+from uarchsim.programs.catalogue import SMALL_INPUT
 
 
 class GroundTruthSettings(Settings):
-    programs: list[str] = Field(min_length=1, description="built-in ones")
+    programs: list[str] | None = Field(min_length=1, description="built-in ones; null for all")
+    small_inputs: bool = Field(False, description="makes each program about a twentieth as long")
     flags: str = Field("clang", description="a flag space: clang, gcc or a YAML file")
     settings: int = Field(ge=1, description="random ones, beside O1, O2, O3 and Os")
     architectures: int = Field(200, ge=1, le=DESIGNS, description="in the run table")
@@ -26,6 +28,8 @@ class GroundTruthSettings(Settings):
 
 def make_ground_truth(study: GroundTruthSettings, output: Path) -> None:
     programs, space = ProgramSettings(built_in=study.programs).by_name(), load_space(study.flags)
+    if study.small_inputs:
+        programs = {name: program.model_copy(update={"flags": [SMALL_INPUT]}) for name, program in programs.items()}
     sample = np.random.RandomState(study.seed).permutation(DESIGNS)[: study.architectures]
     names = [design_name(number) for number in sample]
     with checkpoints(output) as folder, replacing(output, "co-design study") as draft:
