@@ -259,6 +259,7 @@ stages:
     deps:
       - src/uarchlab/stages/codesign_simulate.py
       - src/uarchlab/files.py
+      - src/uarchlab/codesign/simulators/flag_jobs.py
       - src/uarchlab/codesign/simulators/flag_search.py
       - src/uarchlab/codesign/simulators/study.py
       - src/uarchlab/simulation/programs.py

@@ -70,3 +70,5 @@ profiles:
     methods.cbc-cnn.steps: 4
     methods.p2bc.ipc.trees: 100
     codesign.simulate: {programs: null, small_inputs: true, flags: clang, settings: 1000, architectures: 200, seed: 0}
+    codesign.accuracy.seeds: 1
+    codesign.search: {share: 0.16, seeds: 1}

@@ -8,7 +8,7 @@ from uarchlab.imports import imported_modules, source_files
 
 STAGES = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
 # These decide whether a stage ends with an error, and where its output goes; never what is in it.
-INERT = ("uarchlab.settings", "uarchlab.resumable", "uarchlab.stages.common")
+INERT = ("uarchlab.settings", "uarchlab.resumable", "uarchlab.cluster", "uarchlab.portable", "uarchlab.stages.common")
 # Imported by a file that the stage shares with another, for a part that it does not run.
 NOT_RUN = {
     "trace": ("uarchsim.programs", "uarchsim.toolchain"),

@@ -97,6 +97,12 @@ class FlagSpace(BaseModel):
             return gcc.compile_program(sources, output, flags, self.command)
         return clang.compile_program(sources, output, flags)
 
+    def own_files(self, sources: Sequence[Path], flags: Sequence[str]) -> list[Path]:
+        """What another machine with this compiler needs to build the sources."""
+        if self.compiler == "gcc":
+            return gcc.own_files(sources, flags, self.command)
+        return clang.own_files(sources, flags)
+
 
 def load_space(name_or_file: str | Path) -> FlagSpace:
     """One of BUILT_IN, or the space in a YAML file."""

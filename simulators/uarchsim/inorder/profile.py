@@ -8,7 +8,7 @@ import numpy as np
 
 from uarchsim.inorder import costs, timing
 from uarchsim.inorder.events import Events
-from uarchsim.inorder.space import Numbers, structures
+from uarchsim.inorder.space import GRID, Numbers, Structures, structures
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,15 @@ class Profile:
     mispredicts: np.ndarray  # by position in BTBS
 
     def events(self, numbers: Numbers = None) -> Events:
-        icache, dcache, btb = designs = structures(numbers)
+        return self._events(structures(numbers))
+
+    def everywhere(self) -> tuple[np.ndarray, np.ndarray]:
+        """The cycles and the energy of all designs. With an axis for each structure, most terms stay small."""
+        events = self._events(Structures(*np.indices(GRID, sparse=True)))
+        return events.cycles.ravel(), costs.energy(events).ravel()
+
+    def _events(self, designs: Structures) -> Events:
+        icache, dcache, btb = designs
         with_dcache = (
             self.pipeline_cycles[timing.HIT_CYCLES - 1]
             + self.dcache_misses * timing.MISS_CYCLES

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from uarchsim.errors import SimulationError
-from uarchsim.toolchain.tools import run_tool
+from uarchsim.toolchain.tools import included_files, run_tool
 
 _ZIG_FOLDER = Path(str(files("ziglang")))
 _INCLUDE_FOLDERS = (
@@ -77,6 +77,12 @@ def compile_program(sources: Sequence[Path], output: Path, flags: Sequence[str] 
     except OSError as error:
         raise SimulationError(f"{output}: cannot be built ({error})") from error
     return output
+
+
+def own_files(sources: Sequence[Path], flags: Sequence[str]) -> list[Path]:
+    """The sources and their headers, less those that come with the compiler."""
+    read = included_files([_ZIG_FOLDER / "zig", "clang", *_COMPILE, *flags], sources)
+    return [path for path in read if not any(map(path.is_relative_to, (_ZIG_FOLDER, Path(__file__).absolute().parent)))]
 
 
 @cache

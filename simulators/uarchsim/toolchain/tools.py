@@ -1,7 +1,9 @@
 """Runs a compiler or linker."""
 
 import os
+import re
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,3 +31,17 @@ def run_tool(command: Sequence[str | Path], failure: str, folder: str | None = N
     if result.returncode:
         raise SimulationError("\n".join([f"{failure}:", *result.stderr.splitlines()[:_MESSAGE_LINES]]))
     return result.stderr
+
+
+def included_files(compiler: Sequence[str | Path], sources: Sequence[Path]) -> list[Path]:
+    """The sources and every header that they read, as `compiler`, a command with its flags, lists them for make."""
+    found = set()
+    with tempfile.TemporaryDirectory() as folder:
+        rule = Path(folder, "rule")
+        for source in sources:
+            run_tool(
+                [*compiler, "-M", "-MT", "object", "-MF", rule, source.absolute()], f"{source}: cannot be compiled"
+            )
+            words = re.findall(r"(?:\\[ #]|\S)+", os.fsdecode(rule.read_bytes()).replace("\\\n", " "))
+            found |= {Path(re.sub(r"\\([ #])", r"\1", word).replace("$$", "$")) for word in words[1:]}
+    return sorted(found)

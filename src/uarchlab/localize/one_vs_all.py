@@ -2,18 +2,19 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from uarchlab.cluster import map_calls
 from uarchlab.files import write_json
 from uarchlab.localize.method import Method, Scores, is_of_class
 from uarchlab.localize.selection import Selection
-from uarchlab.progress import map_threads
 from uarchlab.traces.dataset import TRACE, Dataset
 
 Classifiers = TypeVar("Classifiers")
@@ -56,12 +57,14 @@ class PerWorkload(Method, Generic[Classifiers]):
         self.grow(training, selection)
 
     def grow(self, training: Dataset, selection: Selection) -> None:
-        def fit(block: Block) -> Classifiers:
+        unfitted = type(self)(self.settings, self.seed)  # so that no block travels with the call
+
+        def fitting(block: Block) -> Callable[[], Classifiers]:
             positive = is_of_class(training, block.classes)
-            return self.fit_block(block, training.windows_of(block.workload), positive)
+            return partial(unfitted.fit_block, block, training.windows_of(block.workload), positive)
 
         missing = list(self._missing_blocks(training, selection))
-        self.blocks += zip(missing, map_threads(fit, missing, "Fitting"), strict=True)
+        self.blocks += zip(missing, map_calls(fitting, missing, "Fitting"), strict=True)
 
     def _missing_blocks(self, training: Dataset, selection: Selection) -> Iterator[Block]:
         counters = sorted({*self.counters, *selection.union})

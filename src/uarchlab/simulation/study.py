@@ -9,6 +9,7 @@ from pydantic import Field
 
 from uarchlab.errors import InputError, listing
 from uarchlab.files import folder_digest
+from uarchlab.portable import Mirror, PortableJob
 from uarchlab.resumable import checkpoints, run_jobs
 from uarchlab.settings import Settings
 from uarchlab.simulation.tables import label, to_dataset
@@ -37,7 +38,10 @@ def simulate_study(name: str, settings: StudySettings, workloads: Path, output: 
     simulate(load_workload(files[0]), designs[0].architecture)
 
     with checkpoints(output, settings, designs, folder_digest(workloads), source_fingerprint()) as folder:
-        jobs = {key: partial(_simulate_part, *part, settings.window_cycles) for key, part in parts.items()}
+        jobs = {
+            key: PortableJob(partial(_simulate_part, file, group, settings.window_cycles), [file])
+            for key, (file, group) in parts.items()
+        }
         traces: dict[tuple[str, str], np.ndarray] = {}
         for path in run_jobs(jobs, folder, f"Simulating {name}", workers):
             workload, group = parts[path.name]
@@ -66,7 +70,10 @@ def _bugs(design: Design) -> list[Bug]:
     return [design.bug] if design.bug else []
 
 
-def _simulate_part(workload: Path, designs: list[Design], window_cycles: int, output: Path) -> None:
+def _simulate_part(
+    workload: Path, designs: list[Design], window_cycles: int, mirror: Mirror | None, output: Path
+) -> None:
+    workload = mirror.find(workload) if mirror else workload
     loaded = _load(workload, workload.stat().st_mtime_ns)
     with output.open("wb") as file:
         for design in designs:

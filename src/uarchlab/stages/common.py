@@ -1,6 +1,5 @@
 """What the stages share: `params.yaml`, and where each output lies."""
 
-import hashlib
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -10,7 +9,7 @@ from typing import Any, TypeVar
 import yaml
 
 from uarchlab.exits import clean_exit
-from uarchlab.files import folder_digest
+from uarchlab.files import file_digest, folder_digest
 from uarchlab.settings import Settings
 
 Section = TypeVar("Section", bound=Settings)
@@ -28,7 +27,7 @@ def section(name: str, kind: type[Section]) -> Section:
 def dependencies_digest(stage: str) -> list[str]:
     """Hashes of all that `dvc.yaml` lists for a stage, so that it never resumes from the parts of other inputs."""
     paths = map(Path, yaml.safe_load(Path("dvc.yaml").read_bytes())["stages"][stage]["deps"])
-    return [folder_digest(path) if path.is_dir() else hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
+    return [folder_digest(path) if path.is_dir() else file_digest(path) for path in paths]
 
 
 def run_stage(stage: Callable[..., None]) -> None:

@@ -4,10 +4,9 @@ All methods share one `train` stage in `dvc.yaml`, and so one list of dependenci
 retrains just the methods that it reaches.
 """
 
-import hashlib
 from pathlib import Path
 
-from uarchlab.files import write_json
+from uarchlab.files import file_digest, write_json
 from uarchlab.imports import source_files
 from uarchlab.localize.method_files import method_module
 from uarchlab.stages.common import run_stage
@@ -15,7 +14,7 @@ from uarchlab.stages.common import run_stage
 
 def main(method: str, *members: str) -> None:
     sources = source_files(*map(method_module, (method, *members)))
-    hashes = {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in sorted(sources.items())}
+    hashes = {name: file_digest(path) for name, path in sorted(sources.items())}
     write_json(Path("data/processed/method_sources", f"{method}.json"), hashes)
 
 

@@ -4,12 +4,11 @@ DVC cannot see into MLflow, and does not run a stage that it restores from its c
 does all the logging, always runs, and adds only what is not there yet.
 """
 
-import hashlib
-import json
 from pathlib import Path
 
 import yaml
 
+from uarchlab.files import digest_of
 from uarchlab.stages.common import params, run_stage
 from uarchlab.tracking.local_store import LocalStore
 
@@ -17,7 +16,7 @@ from uarchlab.tracking.local_store import LocalStore
 def main() -> None:
     stages = yaml.load(Path("dvc.lock").read_bytes(), yaml.CSafeLoader)["stages"]
     stages.pop("register", None)
-    outputs = hashlib.sha256(json.dumps([stages, params()], sort_keys=True).encode()).hexdigest()
+    outputs = digest_of([stages, params()])
     store = LocalStore.find()
     if store and store.is_up_to_date(outputs):
         print("MLflow is up to date; `uarchlab models list` shows the registry.")

@@ -14,10 +14,10 @@ from typing import IO
 from pydantic import ConfigDict, Field
 
 from uarchlab.codesign.search import Measurement
-from uarchlab.codesign.simulators.flag_search import Binary, digest, file_digest, inputs_digest
+from uarchlab.codesign.simulators.flag_search import Binary, inputs_digest
 from uarchlab.codesign.simulators.simulator import Candidates
 from uarchlab.errors import InputError, listing
-from uarchlab.files import write_json
+from uarchlab.files import digest_of, file_digest, write_json
 from uarchlab.settings import Settings
 from uarchlab.simulation.programs import Program
 
@@ -82,7 +82,7 @@ class CommandSimulator:
         )
         named = [part for word in command[1:] for part in {word, word.partition("=")[2]} if os.path.isfile(part)]  # noqa: PTH113
         files = sorted(file_digest(Path(name)) for name in named)
-        key = digest(command, self._version, files, file_digest(binary.executable), self._inputs[name], parameters)
+        key = digest_of([command, self._version, files, file_digest(binary.executable), self._inputs[name], parameters])
         kept = self._folder / f"simulation-{key}.json"
         if not kept.exists():
             write_json(kept, self._run(command, program.stdin).model_dump())

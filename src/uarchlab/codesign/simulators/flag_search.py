@@ -1,6 +1,5 @@
 """Iterative compilation (2.1): build each program with every setting, and run each distinct binary once."""
 
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,13 +8,15 @@ from enum import StrEnum
 from functools import partial
 from pathlib import Path
 
+from uarchlab.codesign.simulators.flag_jobs import build_binary, run_binary
 from uarchlab.errors import InputError
+from uarchlab.files import digest_of, file_digest
+from uarchlab.portable import PortableJob
 from uarchlab.resumable import Job, run_jobs
 from uarchlab.simulation.programs import Program
 from uarchlab.simulation.workloads import invoke
-from uarchsim.errors import SimulationError
 from uarchsim.flags.space import FlagSpace, Setting
-from uarchsim.flags.trial import Trial, read_trial, record_trial
+from uarchsim.flags.trial import Trial, read_trial
 from uarchsim.inorder.profile import Profile
 from uarchsim.kernels import source_fingerprint
 
@@ -67,8 +68,12 @@ def search_flags(
     """`settings` start with the baseline. Builds and runs stay in `folder`, and a later search reuses them."""
     folder.mkdir(parents=True, exist_ok=True)
     searches = {name: _Search(name, program, space, folder) for name, program in programs.items()}
-    baselines = (search.start(settings[0]) for search in searches.values())
-    run_jobs(dict(baselines), folder, "Running baselines")
+    for search in searches.values():
+        search.start(settings[0])
+    run_jobs(dict(search.build_job(settings[0]) for search in searches.values()), folder, "Compiling baselines")
+    for search in searches.values():
+        search.check_build()
+    run_jobs(dict(search.run_job(settings[0]) for search in searches.values()), folder, "Running baselines")
     for search in searches.values():
         search.check_baseline()
     builds = (search.build_job(setting) for setting in settings for search in searches.values())
@@ -86,15 +91,27 @@ class _Search:
         self._invocation = invoke(program, folder)
         self._inputs = inputs_digest(program)
 
-    def start(self, baseline: Setting) -> tuple[str, Job]:
-        """The baseline is always compiled afresh: its bytes stand for the compiler and for distant headers."""
+    def start(self, baseline: Setting) -> None:
+        """The baseline is always compiled afresh, on this machine: its bytes stand for the compiler."""
         program, self._baseline = self._program, baseline
-        draft = self._folder / f".partial-{os.getpid()}"
-        self._space.compile(program.sources, draft, [*baseline.flags, *program.flags])
-        headers = sorted({header for source in program.sources for header in source.parent.glob("*.h")})
-        self._sources = digest(_contents([draft, *program.sources, *headers]), program.flags, self._space.compiler)
-        draft.replace(self._executable(baseline))
-        return self.run_job(baseline)
+        draft, flags = self._folder / f".partial-{os.getpid()}", [*baseline.flags, *program.flags]
+        self._space.compile(program.sources, draft, flags)
+        self._expected = file_digest(draft)
+        draft.unlink()
+        # Another setting may include a header that the baseline does not.
+        beside = {header.absolute() for source in program.sources for header in source.parent.glob("*.h")}
+        self._files = sorted({*self._space.own_files(program.sources, flags), *beside})
+        self._sources = digest_of([self._expected, sorted(_contents(self._files)), program.flags, self._space.compiler])
+
+    def check_build(self) -> None:
+        """Settings compare only if they are all built alike, wherever that happens."""
+        executable = self._executable(self._baseline)
+        if file_digest(executable) != self._expected:
+            cause = "its bytes differ" if self.built(self._baseline) else executable.read_text("utf-8")
+            executable.unlink()
+            raise InputError(
+                f"{self._name}: a worker does not build {self._baseline.name} as this machine does: {cause}"
+            )
 
     def check_baseline(self) -> None:
         trial = self._trial(self._baseline)
@@ -105,7 +122,8 @@ class _Search:
         self._invocation = replace(self._invocation, instruction_limit=limit)
 
     def build_job(self, setting: Setting) -> tuple[str, Job]:
-        return self._executable(setting).name, partial(_build, self._program, self._space, setting)
+        make = partial(build_binary, self._space, self._program.sources, [*setting.flags, *self._program.flags])
+        return self._executable(setting).name, PortableJob(make, self._files)
 
     def built(self, setting: Setting) -> bool:
         with self._executable(setting).open("rb") as file:
@@ -113,7 +131,8 @@ class _Search:
 
     def run_job(self, setting: Setting) -> tuple[str, Job]:
         invocation = replace(self._invocation, executable=self._executable(setting))
-        return self._record(setting).name, partial(record_trial, invocation)
+        inputs = [invocation.executable, *invocation.files.values()]
+        return self._record(setting).name, PortableJob(partial(run_binary, invocation), inputs)
 
     def judge(self, settings: Sequence[Setting]) -> Tuning:
         expected, tuning = self._trial(self._baseline), Tuning({}, [])
@@ -135,41 +154,22 @@ class _Search:
         return tuning
 
     def _executable(self, setting: Setting) -> Path:
-        return self._folder / f"build-{digest(self._sources, setting.flags)}"
+        return self._folder / f"build-{digest_of([self._sources, setting.flags])}"
 
     def _record(self, setting: Setting) -> Path:
-        run = digest(_contents([self._executable(setting)]), self._inputs, source_fingerprint())
+        run = digest_of([file_digest(self._executable(setting)), self._inputs, source_fingerprint()])
         return self._folder / f"run-{run}.json"
 
     def _trial(self, setting: Setting) -> Trial:
         return read_trial(self._record(setting))
 
 
-def _build(program: Program, space: FlagSpace, setting: Setting, path: Path) -> None:
-    """Leave the executable in `path`, or else the compiler's complaint."""
-    try:
-        space.compile(program.sources, path, [*setting.flags, *program.flags])
-    except SimulationError as error:
-        path.write_text(f"error: {error}", "utf-8")
-
-
 def inputs_digest(program: Program) -> str:
     """A hash of all that a run reads, beside its binary."""
     files = program.readable_files()
     contents = _contents([*files.values(), *filter(None, [program.stdin])])
-    return digest(program.arguments, program.instruction_limit, list(files), contents)
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+    return digest_of([program.arguments, program.instruction_limit, list(files), contents])
 
 
 def _contents(paths: Iterable[Path]) -> list[str]:
     return [file_digest(path) for path in paths]
-
-
-def file_digest(path: Path) -> str:
-    if not path.is_file():
-        raise InputError(f"{path}: is not a file")
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

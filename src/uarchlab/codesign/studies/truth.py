@@ -10,6 +10,7 @@ from scipy.stats import gmean
 from uarchlab.codesign.metrics import BASELINE, METRICS, metric_value
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.simulators.ground_truth import GroundTruth
+from uarchlab.progress import progress
 from uarchsim.inorder import space
 
 ORIGIN = "built-in simulator"
@@ -55,10 +56,10 @@ class Truth:
     def tuned_everywhere(self) -> dict[str, np.ndarray]:
         """By metric, the geometric mean over the programs of the best setting's value on all designs."""
         logs = np.zeros((len(METRICS), space.DESIGNS))
-        for profiles in self.ground.profiles.values():
+        for profiles in progress(self.ground.profiles.values(), "All designs", len(self.ground.profiles)):
             best = np.full(logs.shape, np.inf)
             for run in profiles.values():
-                cycles, energy = run.cycles(), run.energy()
+                cycles, energy = run.everywhere()
                 for lowest, metric in zip(best, METRICS, strict=True):
                     np.minimum(lowest, metric_value(metric, cycles, energy), out=lowest)
             logs += np.log(best)

@@ -1,6 +1,8 @@
 """Performance-prediction-error-based classification (section III-D of the paper)."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,7 @@ import pandas as pd
 from pydantic import Field
 from scipy.signal import resample
 
+from uarchlab.cluster import map_calls
 from uarchlab.errors import InputError
 from uarchlab.files import write_json
 from uarchlab.localize.ipc_model import IpcModel, IpcSettings, assign_folds
@@ -15,7 +18,6 @@ from uarchlab.localize.method import Method, Scores, is_of_class
 from uarchlab.localize.networks import Networks, NetworkSettings
 from uarchlab.localize.regression import Regressor
 from uarchlab.localize.selection import Selection
-from uarchlab.progress import map_threads
 from uarchlab.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, Dataset, trace_starts
 
@@ -92,11 +94,12 @@ class P2bc(Method):
         if set(self.folds.values()) - set(folds[bug_free.labels.index]):
             raise InputError("p2bc needs the bug-free designs that it was trained on to run each new workload too")
 
-        def fit(workload: str) -> IpcModel:
+        def fitting(workload: str) -> Callable[[], IpcModel]:
             windows, counters = bug_free.windows_of(workload), selection.by_workload[workload]
-            return IpcModel.fit(windows, folds[windows["design"]].to_numpy(), counters, self.settings.ipc, self.seed)
+            own_folds = folds[windows["design"]].to_numpy()
+            return partial(IpcModel.fit, windows, own_folds, counters, self.settings.ipc, self.seed)
 
-        self.ipc_models |= zip(workloads, map_threads(fit, workloads, "Fitting IPC models"), strict=True)
+        self.ipc_models |= zip(workloads, map_calls(fitting, workloads, "Fitting IPC models"), strict=True)
 
     def error_traces(self, windows: pd.DataFrame, folds: pd.Series | None = None) -> np.ndarray:
         """As (designs, steps, workloads), resampled by the Fourier method; NaN where a design lacks a workload."""
