@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from samples import dump_text, gem5_text
 
 from uarchlab.errors import InputError
-from uarchlab.traces import gem5_dumps
 from uarchlab.traces.dataset.gem5_names import counter_name
-from uarchlab.traces.gem5 import read_gem5
+from uarchlab.traces.formats import format_of
+from uarchlab.traces.gem5 import dumps, read_gem5
 
 COLUMNS = ["instructions", "cycles", "system.cpu.rob.reads", "system.l2.overallMisses::total"]
 COUNT = st.one_of(st.just(0), st.integers(0, 10**12))
@@ -20,7 +20,7 @@ TWO = gem5_text(pd.DataFrame([(30, 20, 5, 1), (10, 20, 0, 2)], columns=COLUMNS))
 
 def read(text, name="stats.txt"):
     Path(name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
-    return read_gem5(Path(name))
+    return format_of(Path(name)).read(Path(name))
 
 
 @given(st.lists(st.tuples(WINDOW, st.booleans()), min_size=1, max_size=6), st.sampled_from(["s.txt", "s.txt.gz"]))
@@ -28,14 +28,24 @@ def test_any_pattern_of_resets_reads_to_the_events_of_each_window(windows, name)
     trace = pd.DataFrame([window for window, _ in windows], columns=COLUMNS)
     found = read(gem5_text(trace, [reset for _, reset in windows]), name)
     assert found.reindex(columns=COLUMNS, fill_value=0).to_numpy().tolist() == trace.to_numpy().tolist()
-    assert found["window"].tolist() == list(range(len(trace)))
-    assert set(found) <= {"window", *COLUMNS}
+    assert set(found) <= set(COLUMNS)
+
+
+@given(st.integers(1, len(TWO)))
+def test_a_cut_file_gives_whole_windows_or_is_refused(length):
+    text = TWO[:length]
+    if text.count("\n-") == 2 * text.count("End Simulation Statistics") > 0:
+        assert read(text)["instructions"].tolist() == [30, 10][: text.count("End")]
+    else:
+        with pytest.raises(InputError, match=r"cut short|is empty|no counts"):
+            read(text)
 
 
 def test_line_ends_and_chunk_borders_change_nothing(monkeypatch):
     clean = read(TWO)
     assert read(TWO.replace("\n", "\r\n")).equals(clean)
-    monkeypatch.setattr(gem5_dumps, "_CHUNK_BYTES", 53)
+    assert read("\ufeff" + TWO.lstrip().replace("\n", "\r")).equals(clean)
+    monkeypatch.setattr(dumps, "_CHUNK_BYTES", 53)
     assert read(TWO).equals(clean)
 
 
@@ -47,6 +57,30 @@ def test_cores_add_up_and_a_zero_alias_is_passed_over():
         stats[f"{prefix}.thread_0.numInsts"] = instructions
     window = read(dump_text(stats)).iloc[0]
     assert (window["instructions"], window["cycles"], window["system.cpu.rob.reads"]) == (100, 100, 8)
+
+
+def test_threads_add_up_a_checker_does_not_and_ruby_gives_its_totals():
+    stats = {"system.cpu.numCycles": 50, "system.cpu.checker.numCycles": 50, "system.cpu.checker.committedInsts": 9}
+    stats |= {"system.cpu.commitStats0.numInsts": 5, "system.cpu.commitStats1.numInsts": 4}
+    stats |= {f"system.ruby.l1_cntrl{core}.L1Dcache.demand_misses": 3 for core in range(2)}
+    stats |= {
+        "system.ruby.L1Cache_Controller.Load": "|   7  70.00% |   3",
+        "system.ruby.L1Cache_Controller.Load::total": 10,
+    }
+    assert read(dump_text(stats)).filter(regex="^(?!.*checker)").iloc[0].to_dict() == {
+        "instructions": 9,
+        "cycles": 50,
+        "system.ruby.L1Cache_Controller.Load::total": 10,
+        "system.ruby.l1_cntrl.L1Dcache.demand_misses": 6,
+    }
+
+
+def test_ticks_past_the_precision_of_a_float():
+    def dump(number):
+        ticks = {"simTicks": 1001 * number, "finalTick": 2**58 + 1001 * number}
+        return dump_text(ticks | {"system.cpu.numCycles": number, "system.cpu.committedInsts": number})
+
+    assert read("".join(map(dump, range(1, 9))))["cycles"].tolist() == [1] * 8
 
 
 def test_an_unknown_level_is_null_and_an_empty_last_dump_is_no_window():
@@ -63,7 +97,7 @@ def test_an_unknown_level_is_null_and_an_empty_last_dump_is_no_window():
     ("text", "cause"),
     [
         ("", "is empty"),
-        ("design,unit\n", "is not gem5 stats text"),
+        ("design,unit\n", "holds no counts in a known format"),
         (TWO[:-80], "ends in the middle of dump 2"),
         (TWO[:150] + TWO, "dump 1 lacks its End line"),
         (TWO + TWO, "dump 3 goes back in time"),

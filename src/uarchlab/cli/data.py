@@ -10,7 +10,9 @@ from uarchlab.cli.options import AsJson, DatasetFolder, LimitPairs, parse_pairs,
 
 
 def inspect(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A gem5 stats file, plain or gzipped.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="From gem5, ChampSim or perf stat, or a table; plain or gzipped.")
+    ],
     as_json: AsJson = False,
 ) -> None:
     """Show what is read from one raw file.
@@ -23,15 +25,15 @@ def inspect(
         return
     print(f"format        {found.format}")
     print(f"windows       {found.windows:,}")
-    print(f"instructions  {found.instructions:,}")
-    print(f"cycles        {found.cycles:,}")
+    for name, total in [("instructions", found.instructions), ("cycles", found.cycles)]:
+        print(f"{name:<14}{'not measured' if total is None else format(total, ',')}")
     print(f"counters      {len(found.counters):,} (--json lists them)")
 
 
 def import_runs(
     runs: Annotated[
         Path,
-        typer.Argument(metavar="RUNS", help="Holds <design>/<workload>/stats.txt or <design>/<workload>.txt."),
+        typer.Argument(metavar="RUNS", help="Holds <design>/<workload>/stats.txt or <design>/<workload>.<ext>."),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DATASET", help="The folder to write.")],
     designs: Annotated[

@@ -1,6 +1,7 @@
 """Raw runs on disk: `RUNS/<design>/<workload>/stats.txt` or `RUNS/<design>/<workload>.<ext>`."""
 
 import logging
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,13 +9,13 @@ import pandas as pd
 
 from uarchlab.errors import InputError
 from uarchlab.progress import progress
-from uarchlab.traces.dataset import TOTALS, TRACE, Dataset
+from uarchlab.traces.dataset import KEYS, TOTALS, TRACE, Dataset
 from uarchlab.traces.dataset.storage import is_dataset, join_windows, read_dataset, with_labels
-from uarchlab.traces.gem5 import read_gem5
+from uarchlab.traces.formats import Format, format_of
 
 _STATS_FILES = ("stats.txt", "stats.txt.gz")
 _OTHER_SUFFIXES = {".md", ".ini", ".py", ".sh", ".yaml", ".yml", ".dot", ".pdf", ".svg", ".png", ".html"}
-_OTHER_NAMES = {"readme", "notes", "config", "makefile", "thumbs", "simout", "simerr", "citations"}
+_OTHER_NAMES = {"readme", "notes", "config", "makefile", "thumbs", "simout", "simerr", "citations", "architecture"}
 # Starting worker processes takes longer than reading fewer files than this.
 _PARALLEL_FROM = 100
 
@@ -23,23 +24,25 @@ RunFiles = dict[tuple[str, str], Path]
 
 @dataclass(frozen=True)
 class Inspection:
-    """What was read from one raw file."""
+    """What was read from one raw file. A total that was not measured is None."""
 
     format: str
     windows: int
-    instructions: int
-    cycles: int
+    instructions: int | None
+    cycles: int | None
     counters: list[str]
 
 
 def inspect(file: str | Path) -> Inspection:
     """Read one raw file, and sum it up."""
-    windows = read_gem5(Path(file))
-    counters = windows.drop(columns=["window", *TOTALS]).dropna(axis=1, how="all")
-    totals = windows[TOTALS].sum()
-    return Inspection(
-        "gem5", len(windows), int(totals["instructions"]), int(totals["cycles"]), sorted(counters.columns)
-    )
+    source = format_of(Path(file))
+    windows = source.read(Path(file))
+    measured = set(windows.columns[windows.notna().any()])
+    totals = {name: windows[name].sum() for name in measured.intersection(TOTALS)}
+    if damaged := [name for name, total in totals.items() if not abs(total) < float("inf")]:
+        raise InputError(f"{file}: column {damaged[0]} holds NaN or infinity")
+    instructions, cycles = (round(totals[name]) if name in totals else None for name in TOTALS)
+    return Inspection(source.name, len(windows), instructions, cycles, sorted(measured - {*KEYS, *TOTALS}))
 
 
 def read_designs(source: Path, designs_file: Path | None = None) -> Dataset:
@@ -108,14 +111,15 @@ def _design_files(folder: Path) -> RunFiles:
 
 def _read_files(files: RunFiles, folder: Path) -> pd.DataFrame:
     if not files:
-        raise InputError(f"{folder}: holds no runs; a design's folder needs <workload>/stats.txt or <workload>.txt")
+        raise InputError(f"{folder}: holds no runs; a design's folder needs <workload>/stats.txt or <workload>.<ext>")
+    source = _common_format(files.values())
     if len(files) < _PARALLEL_FROM:
-        traces = map(read_gem5, files.values())
+        traces = (_read_trace(source, path) for path in files.values())
     else:
         from joblib import Parallel, delayed
 
         # Absolute, since a worker keeps the working folder that it started in.
-        jobs = (delayed(read_gem5)(path.absolute()) for path in files.values())
+        jobs = (delayed(_read_trace)(source, path.absolute()) for path in files.values())
         traces = Parallel(n_jobs=-1, return_as="generator")(jobs)
     parts = list(progress(traces, "Reading runs", len(files)))
     keys = pd.DataFrame(list(files), columns=TRACE)
@@ -123,3 +127,29 @@ def _read_files(files: RunFiles, folder: Path) -> pd.DataFrame:
     windows = join_windows(parts)
     unmeasured = windows.columns[windows.isna().all()]
     return pd.concat([keys, windows.drop(columns=unmeasured)], axis=1)
+
+
+def _common_format(paths: Collection[Path]) -> Format:
+    """Checked before any file is read in full. The counters of two tools cannot be compared."""
+    first, *others = paths
+    source = format_of(first)
+    for path in others:
+        if (other := format_of(path)) != source:
+            raise InputError(
+                f"{path}: has the format {other.name}, and {first} has {source.name}; all runs must come from one tool"
+            )
+    return source
+
+
+def _read_trace(source: Format, path: Path) -> pd.DataFrame:
+    windows = source.read(path)
+    if not windows.columns.intersection(TRACE).empty:
+        raise InputError(f"{path}: holds several designs or workloads; a dataset keeps such a table as `counters`")
+    for total in TOTALS:
+        if total not in windows or windows[total].isna().all():
+            raise InputError(f"{path}: has no count of {total}; each run needs both instructions and cycles")
+    if source.has_idle_windows:
+        windows = windows[windows["instructions"].notna() & (windows["cycles"] > 0)].reset_index(drop=True)
+        if windows.empty:
+            raise InputError(f"{path}: has no window in which both instructions and cycles were counted")
+    return windows if "window" in windows else pd.concat([pd.Series(windows.index, name="window"), windows], axis=1)

@@ -10,7 +10,7 @@ import yaml
 
 from uarchlab.errors import InputError, listing
 from uarchlab.traces.dataset.numbers import is_number, is_unmeasured, to_numbers
-from uarchlab.traces.dataset.tables import TABLE_SUFFIXES, has_decimal_points, plain_name, read_table
+from uarchlab.traces.dataset.tables import has_decimal_points, is_table_name, plain_name, read_table, require_filled
 
 MAX_YAML_BYTES = 64 << 10
 _NAME = "architecture"
@@ -19,8 +19,7 @@ _NAME = "architecture"
 def read_architectures(path: Path) -> pd.DataFrame:
     """A row per architecture. Names are in lower case with underscores; a column is floats, or else text."""
     cells = read_table(path, [_NAME], [_NAME]).drop_duplicates(ignore_index=True)
-    if cells[_NAME].hasnans:
-        raise InputError(f"{path}: row {cells[_NAME].isna().argmax() + 1} has no architecture")
+    require_filled(cells, [_NAME], path)
     if len(repeated := cells[_NAME][cells[_NAME].duplicated()]):
         raise InputError(f"{path}: has rows that disagree for architecture {listing(repeated.unique())}")
     return _typed(cells, path, has_decimal_points(path, _NAME))
@@ -33,7 +32,7 @@ def read_architecture(path: Path) -> dict[str, float | str]:
     """
     if not path.is_file():
         raise InputError(f"{path}: no such file")
-    table = read_architectures(path) if path.suffix.lower() in TABLE_SUFFIXES else _read_yaml(path)
+    table = read_architectures(path) if is_table_name(path) else _read_yaml(path)
     if len(table) != 1:
         raise InputError(f"{path}: has {len(table)} rows; give the row of one architecture")
     return {name: value for name, value in table.to_dict("records")[0].items() if pd.notna(value)}

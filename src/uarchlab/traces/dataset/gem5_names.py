@@ -14,12 +14,15 @@ import pandas as pd
 from uarchlab.traces.dataset import counts
 
 _ROOT = re.compile(r"(?:system|board|testsys)\.")
-_COMPONENTS = [
+_RULES = [
     (r"(?:\w*[cC]luster\d*\.)?(?:switch_)?cpus?(?:_?\d+)?\.", "cpu."),
     (r"processor\.\w+\.core\.", "cpu."),
     (r"cache_hierarchy\.l1[-_]?([di])[-_]?caches?[-_]?\d*\.", r"cpu.\1cache."),
     (r"(?:cache_hierarchy\.|cpu\.)?l([23])[-_]?(?:caches?[-_]?\d*)?\.", r"l\1."),
+    (r"cache_hierarchy\.ruby_system\.", "ruby."),
+    (r"ruby\.(l\d|dir|dma)_(?:cntrl|controllers?)\d*\.", r"ruby.\1_cntrl."),
 ]
+_COMPONENTS = [(re.compile(f"^{pattern}"), replacement) for pattern, replacement in _RULES]
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 # Rates, means and levels can be neither summed over windows nor differenced between dumps.
@@ -50,7 +53,7 @@ def counter_name(stat: str) -> str | None:
         return None
     name = stat.partition(".")[2]
     for pattern, replacement in _COMPONENTS:
-        name = re.sub(f"^{pattern}", replacement, name)
+        name = pattern.sub(replacement, name)
     return f"system.{name}"
 
 

@@ -13,7 +13,7 @@ from uarchlab.traces.dataset import BUG_FREE, KEYS, LABELS, TOTALS, TRACE, Datas
 from uarchlab.traces.dataset.absence import with_counters
 from uarchlab.traces.dataset.architecture_file import read_architectures
 from uarchlab.traces.dataset.gem5_names import is_stat, rename_stats
-from uarchlab.traces.dataset.tables import TABLE_SUFFIXES, read_table
+from uarchlab.traces.dataset.tables import is_table_name, read_table, require_filled
 
 FORMAT = 1
 _MANIFEST = "dataset.json"
@@ -30,7 +30,7 @@ def find_table(folder: Path, name: str) -> Path | None:
     found = [
         path
         for path in sorted(folder.iterdir())
-        if path.stem.lower() == name and (path.suffix.lower() in TABLE_SUFFIXES or path.is_dir())
+        if Path(path.name.lower().removesuffix(".gz")).stem == name and (is_table_name(path) or path.is_dir())
     ]
     if len(found) > 1:
         raise InputError(f"{folder}: has more than one {name} table ({listing(path.name for path in found)})")
@@ -48,7 +48,7 @@ def read_dataset(folder: Path, designs_file: Path | None = None) -> Dataset:
         raise InputError(f"{folder}: has no counters table; `uarchlab import` makes a dataset of raw runs")
     files = [counters]
     if counters.is_dir():
-        files = [path for path in sorted(counters.rglob("[!.]*")) if path.suffix.lower() in TABLE_SUFFIXES]
+        files = [path for path in sorted(counters.rglob("[!.]*")) if path.is_file() and is_table_name(path)]
     parts = [_read_counters(path) for path in files]
     if not any(len(part) for part in parts):
         raise InputError(f"{counters}: has no rows")
@@ -99,14 +99,14 @@ def _stored(column: pd.Series) -> pa.Array:
 
 def _read_counters(path: Path) -> pd.DataFrame:
     table = read_table(path, KEYS + TOTALS, TRACE, others_are_numbers=True)
-    _require_filled(table, TRACE, path)
+    require_filled(table, TRACE, path)
     return rename_stats(table, filter(is_stat, table.columns))
 
 
 def _read_designs(path: Path, measured: Sequence[str]) -> pd.DataFrame:
     """Labels are typed by hand, so their letter case carries no meaning."""
     designs = read_table(path, ["design"], ["design", *LABELS])
-    _require_filled(designs, ["design"], path)
+    require_filled(designs, ["design"], path)
     for name in designs.columns.intersection(["design", *LABELS]):
         if name in ("split", "unit"):
             words = designs[name].str.lower().replace(_BUG_FREE_WORDS, BUG_FREE, regex=True)
@@ -123,9 +123,3 @@ def _respell(names: pd.Series, spellings: Iterable[str]) -> pd.Series:
     """Write each name as the one of `spellings` that differs from it only in letter case."""
     spelling = {name.lower(): name for name in sorted(spellings)}
     return names.str.lower().map(spelling).astype("str").fillna(names)
-
-
-def _require_filled(table: pd.DataFrame, columns: Sequence[str], path: Path) -> None:
-    for name in columns:
-        if table[name].hasnans:
-            raise InputError(f"{path}: row {table[name].isna().argmax() + 1} has no {name}")

@@ -1,0 +1,61 @@
+"""The formats of raw runs, told apart by their content. A new format is one reader, and one row of FORMATS."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from uarchlab.errors import InputError
+from uarchlab.traces.champsim import is_champsim, read_champsim
+from uarchlab.traces.dataset.opening import HEAD_CHARACTERS, open_text
+from uarchlab.traces.gem5 import is_gem5, read_gem5
+from uarchlab.traces.gem5.dumps import MAX_BYTES
+from uarchlab.traces.perf import is_perf, read_perf
+from uarchlab.traces.table import is_table, read_run_table
+
+_FIRST_LOOK = 1 << 12
+
+
+@dataclass(frozen=True)
+class Format:
+    """`recognises` is given the start of a file. `read` gives a row per window, with the totals and the counters.
+
+    A format `has_idle_windows` if a window without totals is no damage, but a time when nothing ran.
+    """
+
+    name: str
+    recognises: Callable[[str], bool]
+    read: Callable[[Path], pd.DataFrame]
+    has_idle_windows: bool = False
+
+
+# Tables come last: the output of `perf stat -x` has cells that read `instructions` too.
+FORMATS = [
+    Format("gem5", is_gem5, read_gem5),
+    Format("champsim", is_champsim, read_champsim),
+    Format("perf", is_perf, read_perf, has_idle_windows=True),
+    Format("table", is_table, read_run_table),
+]
+
+
+def format_of(path: Path) -> Format:
+    with open_text(path, MAX_BYTES, errors="replace") as file:
+        head = file.read(_FIRST_LOOK)
+        # The short look saves time where there are thousands of files. It could take a tool's preamble for a table.
+        if found := _recognise(head, FORMATS[:-1]) or _recognise(head := head + file.read(HEAD_CHARACTERS), FORMATS):
+            return found
+    if not head.strip():
+        raise InputError(f"{path}: is empty; the run may have stopped before it wrote any counts")
+    if head.startswith("PERFILE"):
+        raise InputError(f"{path}: is the binary output of perf record; give the text that perf stat prints")
+    if "\0" in head:
+        raise InputError(f"{path}: is not UTF-8 text, gzip or Parquet; unpack it, or save it as CSV UTF-8")
+    raise InputError(
+        f"{path}: holds no counts in a known format: gem5 stats, ChampSim output, perf stat output, "
+        "or a table with columns named instructions and cycles"
+    )
+
+
+def _recognise(head: str, formats: list[Format]) -> Format | None:
+    return next((candidate for candidate in formats if candidate.recognises(head)), None)

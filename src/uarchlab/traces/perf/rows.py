@@ -1,0 +1,118 @@
+"""The rows that `perf stat` prints, in its three layouts: plain, separated (`-x`) and JSON (`-j`)."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+LONGEST_ROW = 4096
+TOTALS_HEADER = "Performance counter stats for"
+
+
+class Row(NamedTuple):
+    """One count. `time` is empty without `-I`, `place` is a CPU, core or thread, and NaN is "not counted"."""
+
+    time: str
+    place: str
+    event: str
+    cgroup: str
+    value: float
+
+
+Parser = Callable[[str], Row | None]
+
+_UNCOUNTED = "<not (?:counted|supported)>"
+# Locales group digits with a comma, point, apostrophe or some kind of space, which may not be UTF-8.
+_GROUPED = r"(?!\d+\.\d{9})\d+(?:[.,'\u2019\u00a0\u202f\ufffd]\d+| \d{3}(?!\d))*"
+_DECIMAL = r"\d+(?:[.,]\d+)?"
+_GROUP_OF_CPUS = r"[SN]\d+(?:-[A-Z]+\d+)*"
+_PLAIN = re.compile(
+    rf"\s*(?:(\d+\.\d{{4,}})\s+)?(?:(CPU\d+)\s+|({_GROUP_OF_CPUS})\s+(?:\d+\s+)?|([^\s#][^#]{{0,40}}?-\d+)\s+)??"
+    rf"({_GROUPED}|{_UNCOUNTED})(?: (?P<unit>[^\s\d#(\[]\S*) +(?=[^\s#(\[])|\s+)"
+    r"(\d*[A-Za-z_]\S*(?: \[[A-Za-z]\w*\])?)(?: +([^\s#(\[]\S*))?\s*(?:[#(\[]|$)"
+)
+_JSON_FIELD = re.compile(r'"(\w[\w-]*)"\s*:\s*(?:"([^"]*)"|([-\d.]+))')
+_JSON_PLACES = ("cpu", "core", "cache", "cluster", "die", "socket", "node", "thread")
+_SEPARATOR = re.compile(r"(?P<separator>\D{1,8}?)\d+(?P=separator)\d{1,3}[.,]\d\d(?:(?P=separator)|\s*$)")
+# Before Linux 4.1, a row ends with its event.
+_SHORT_ROW = re.compile(rf"\s*(?:\d+\.\d{{9}}[,;\t])?(?:\d+|{_UNCOUNTED})([,;\t])\1[a-zA-Z][\w:./-]*\s*$")
+
+
+def find_parser(head: str) -> Parser | None:
+    """The parser for the layout of the first row in `head`."""
+    if '"counter-value"' in head:
+        return _json_row
+    for line in head.split("\n"):
+        if len(line) > LONGEST_ROW:
+            continue
+        if TOTALS_HEADER in line or re.match(r"#\s+time\s.*counts", line):
+            return plain_row
+        if match := _SEPARATOR.search(line):
+            separator = match["separator"]
+            parse = _separated_parser(separator, short=False)
+            if parse(line) and any(f"{separator}{unit}{separator}" in line for unit in ("", "msec", "ns")):
+                return parse
+        if match := _SHORT_ROW.match(line):
+            return _separated_parser(match[1], short=True)
+        if re.match(r"\s*\d+\.\d{9} ", line) and (row := plain_row(line)) and not row.cgroup:
+            return plain_row
+    return None
+
+
+def plain_row(line: str) -> Row | None:
+    if not (match := _PLAIN.match(line)):
+        return None
+    time, cpu, cpus, thread, count, _, event, cgroup = match.groups("")
+    return Row(time, cpu or cpus or thread, event, cgroup, _grouped_number(count))
+
+
+def _grouped_number(text: str) -> float:
+    """The locale need not be known: perf prints two or six decimals, and no locale ends on such a group of digits."""
+    if text.isdigit() or text[0] == "<":
+        return _number(text)
+    *groups, last = re.split(r"\D", text)
+    return float("".join(groups) + ("" if len(last) in (3, 4) and len(groups[0]) <= 4 else ".") + last)
+
+
+def _number(text: str) -> float:
+    return float("nan" if text[0] == "<" else text.replace(",", "."))
+
+
+def _separated_parser(separator: str, short: bool) -> Parser:
+    """Splitting at the separator would not do: event names hold commas, and so do numbers in many locales."""
+    between = re.escape(separator)
+    running = r"\s*$" if short else rf"(?:{between}{_DECIMAL}%)?{between}\d+{between}{_DECIMAL}(?:{between}|\s*$)"
+    pattern = re.compile(
+        rf"\s*(?:(?:(\d+\.\d+)|summary){between})?"
+        rf"(?:(CPU\d+){between}|({_GROUP_OF_CPUS}){between}(?:\d+{between})?|(\S.{{0,40}}?-\d+){between})??"
+        rf"({_DECIMAL}|{_UNCOUNTED}){between}(?!\d)(?:(?!{between}).)*{between}(\d*[A-Za-z_].*?){running}"
+    )
+    return partial(_separated_row, pattern, separator)
+
+
+def _separated_row(pattern: re.Pattern[str], separator: str, line: str) -> Row | None:
+    if not (match := pattern.match(line)):
+        return None
+    time, cpu, cpus, thread, count, label = match.groups("")
+    return Row(time, cpu or cpus or thread, *_event_and_cgroup(label, separator), _number(count))
+
+
+@lru_cache(maxsize=4096)
+def _event_and_cgroup(label: str, separator: str) -> tuple[str, str]:
+    """A separator that can be part of an event's name is taken to be."""
+    if separator in ":-_./=":
+        return label, ""
+    whole = re.match(r"(?:[\w.-]+/[^/]*/|\S+ \[\w+\])?", label)
+    start = whole.end() if whole else 0
+    rest, _, cgroup = label[start:].partition(separator)
+    return label[:start] + rest, cgroup
+
+
+def _json_row(line: str) -> Row | None:
+    """No JSON parser would do: perf writes decimal commas into it, and some versions leave out a comma or a brace."""
+    fields = {name: text or number for name, text, number in _JSON_FIELD.findall(line)}
+    count = fields.get("counter-value", "")
+    if not fields.get("event") or not re.fullmatch(f"{_DECIMAL}|{_UNCOUNTED}", count):
+        return None
+    place = next((fields[name] for name in _JSON_PLACES if name in fields), "")
+    return Row(fields.get("interval", ""), place, fields["event"], fields.get("cgroup", ""), _number(count))

@@ -1,0 +1,77 @@
+"""Add up perf's rows, window by window, and notice where some are missing."""
+
+import math
+import re
+from array import array
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from uarchlab.errors import InputError, listing
+from uarchlab.traces.perf.rows import Row
+
+MAX_VALUES = 100_000_000
+NO_COUNTS = "holds no counts; perf stat stopped early, or was run with --metric-only"
+
+
+class Windows:
+    """Gathers each window's sum of each event, and how many rows went into it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.times: list[str] = []
+        self.sums: dict[str, array[float]] = {}
+        self.shape: Counter[str] = Counter()
+        self.lacking: list[str] = []
+        self.cgroups: set[str] = set()
+
+    def add(self, time: str, rows: list[Row]) -> None:
+        if self.times == [""]:  # a line of the program's own that looked like a row
+            self.times, self.sums, self.shape = [], {}, Counter()
+        if self.times and float(time) < float(self.times[-1]):
+            raise InputError(f"{self.path}: goes back in time at {time} s; it may hold more than one run")
+        self.cgroups.update(row.cgroup for row in rows)
+        if len(self.cgroups) > 1:
+            raise InputError(f"{self.path}: counts several cgroups, which may overlap; measure one at a time")
+        # An event that stands in several groups is counted once for each: they are estimates of the same thing.
+        places: dict[str, dict[str, float]] = defaultdict(dict)
+        for row in rows:
+            if math.isnan(places[row.event].get(row.place, math.nan)):
+                places[row.event][row.place] = row.value
+        if not time and len(places) > 1 and _repeats(rows):
+            raise InputError(f"{self.path}: holds more than one run: every event stands in it more than once")
+        # perf leaves out the threads that counted nothing.
+        if not re.search(r"-\d+$", rows[0].place):
+            self._compare(time, Counter({event: len(counts) for event, counts in places.items()}))
+
+        for event in places.keys() - self.sums.keys():
+            self.sums[event] = array("d", [math.nan]) * len(self.times)
+        for event, sums in self.sums.items():
+            counted = [count for count in places.get(event, {}).values() if not math.isnan(count)]
+            sums.append(math.fsum(counted) if counted else math.nan)
+        self.times.append(time)
+        if len(self.times) * len(self.sums) > MAX_VALUES:
+            raise InputError(f"{self.path}: holds more than {MAX_VALUES:,} values (windows times events)")
+
+    def _compare(self, time: str, shape: Counter[str]) -> None:
+        """An event that a window lacks is null there, but one that lacks some of its CPUs would be too low."""
+        if partial_sums := [
+            event for event, rows in self.shape.items() if shape[event] > rows or event in self.lacking
+        ]:
+            raise InputError(f"{self.path}: the window at {self.times[-1]} s lacks rows of {listing(partial_sums)}")
+        self.lacking, self.shape = list(self.shape - shape), shape
+
+    def finish(self) -> dict[str, np.ndarray]:
+        if not self.times:
+            raise InputError(f"{self.path}: {NO_COUNTS}")
+        if self.lacking:
+            raise InputError(
+                f"{self.path}: is cut short: it ends in the middle of the window at {self.times[-1]} s, "
+                f"which lacks rows of {listing(self.lacking, most=3)}"
+            )
+        return {event: np.array(self.sums[event]) for event in sorted(self.sums)}
+
+
+def _repeats(rows: list[Row]) -> bool:
+    return min(Counter((row.place, row.event) for row in rows).values()) > 1
