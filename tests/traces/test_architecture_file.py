@@ -16,7 +16,7 @@ def read(name, text):
     [
         ("a.yaml", "architecture: 007\nROB: 0224\nClock GHz: 2.667\npredictor: tage\nbtb:\n"),
         ("a.csv", "architecture,rob,clock_ghz,predictor,btb\n007,224,2.667,tage,n/a\n"),
-        ("a.csv", "Cores\nArchitecture;ROB;Clock-GHz;Predictor;BTB\n007;224;2,6670; tage\n"),
+        ("a.csv", "Cores\nArchitecture;ROB;Clock-GHz;Predictor;BTB;Notes\n007;224;2,6670; TAGE;;draft\n"),
     ],
 )
 def test_yaml_and_tables_give_the_same_parameters(name, text):

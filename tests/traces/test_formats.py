@@ -71,6 +71,21 @@ def test_a_table_reads_alike_however_it_was_saved(rows, separator, group, line_e
     assert run_of(text.encode()).iloc[:, 3:].to_numpy().tolist() == [list(row) for row in rows]
 
 
+def test_another_column_tells_what_a_mark_means():
+    assert run_of(b"instructions;cycles;misses\n1.250.000;900.000;4.100\n").iloc[0, 3:].tolist() == [
+        1250000,
+        900000,
+        4100,
+    ]
+    assert run_of(b"instructions;cycles;time;share\n9;8;4.100;0.5\n")["time"].tolist() == [4.1]
+
+
+def test_runs_whose_headers_differ_in_letter_case_have_the_same_counters():
+    Path("design").mkdir()
+    Path("design/fft.csv").write_text("instructions,cycles,misses\n1,2,3\n")
+    assert run_of(b"INSTRUCTIONS,CYCLES,MISSES\n1,2,4\n")["misses"].tolist() == [3, 4]
+
+
 def test_an_absent_total_is_null_in_inspect_and_refused_in_a_run(command):
     content = perf_text([{"instructions": 5, "cycles": None, "misses": 1}]).encode()
     inspect(content)

@@ -21,6 +21,11 @@ WINDOW = st.fixed_dictionaries(
     }
 )
 LAYOUT = st.sampled_from(["plain", "json", ",", ";", "\t", " ", "|", ":", ", ", "::"])
+METRIC = {
+    "plain": "     0.200200000          TopdownL1      #     20.0 %  tma_backend_bound\n",
+    ",": "     0.200200000,,,,,20.0,%  tma_backend_bound\n",
+    "json": '{"interval" : 0.200200000, "metric-value" : "20.0", "metric-unit" : "%  tma_backend_bound"}\n',
+}
 TWO = [{"instructions": 1500, "cycles": 1000, "misses": 7}, {"instructions": 900, "cycles": 2000, "misses": 12}]
 
 
@@ -87,7 +92,7 @@ def test_a_summary_a_repeated_event_and_the_programs_output_change_nothing(layou
     text = perf_text(TWO, layout)
     *lines, last = text.splitlines(keepends=True)
     summary = perf_text([{"instructions": 2400, "cycles": 3000}], layout, interval=False).split("\n", 1)[1]
-    noisy = "12 tests passed\n" + "".join(lines) + "3 files read\nworking..." + last + last + summary
+    noisy = "12 tests passed\n" + "".join(lines) + "3 files read\nworking..." + last + last + METRIC[layout] + summary
     assert read(noisy).equals(read(text))
 
 
@@ -100,6 +105,8 @@ def test_a_summary_a_repeated_event_and_the_programs_output_change_nothing(layou
         (perf_text(TWO[:1], interval=False).partition("       0.12")[0], "cut short"),
         (perf_text([]), "holds no counts"),
         (perf_text(TWO, ",").replace(",1500,", ",15x0,"), "line 3 is no row"),
+        (perf_text(TWO).replace(" 1500 ", " 15x0 "), "line 4 is no row"),
+        (perf_text(TWO, "json").replace("0.100200000", "null"), "line 3 is no row"),
         (perf_text(TWO, ",").replace("misses,", "misses,/batch,"), "several cgroups"),
         (perf_text(TWO, ",", "cpu").replace("0.100200000,CPU1,7", "#"), "at 0.100200000 s lacks rows of misses"),
     ],

@@ -19,7 +19,7 @@ def read_phases(text: str, path: Path) -> list[Window]:
         phases = report if isinstance(report, list) else [report]
         windows = [_window(phase["roi"]) for phase in phases if "warm" not in phase.get("name", "").lower()]
     except (KeyError, TypeError, AttributeError, ValueError, OverflowError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else "a value is null, NaN or of another type"
         raise InputError(f"{path}: is not as ChampSim writes its JSON: {cause}") from error
     if not windows:
         raise InputError(f"{path}: holds only the warm-up")

@@ -10,14 +10,21 @@ import yaml
 
 from uarchlab.errors import InputError, listing
 from uarchlab.traces.dataset.numbers import is_number, is_unmeasured, to_numbers
-from uarchlab.traces.dataset.tables import has_decimal_points, is_table_name, plain_name, read_table, require_filled
+from uarchlab.traces.dataset.tables import (
+    has_decimal_points,
+    is_remark,
+    is_table_name,
+    plain_name,
+    read_table,
+    require_filled,
+)
 
 MAX_YAML_BYTES = 64 << 10
 _NAME = "architecture"
 
 
 def read_architectures(path: Path) -> pd.DataFrame:
-    """A row per architecture. Names are in lower case with underscores; a column is floats, or else text."""
+    """A row per architecture. Names are in lower case with underscores; a column is floats, or lower-case text."""
     cells = read_table(path, [_NAME], [_NAME]).drop_duplicates(ignore_index=True)
     require_filled(cells, [_NAME], path)
     if len(repeated := cells[_NAME][cells[_NAME].duplicated()]):
@@ -61,16 +68,17 @@ def _typed(cells: pd.DataFrame, path: Path, decimal_points: bool) -> pd.DataFram
         {
             name: column if name == _NAME else _parameter(column, f"{path}: {name}", decimal_points)
             for name, (_, column) in zip(names, cells.items(), strict=True)
+            if not is_remark(name)
         }
     )
 
 
 def _parameter(column: pd.Series, origin: str, decimal_points: bool) -> pd.Series:
     """A column that is mostly numbers must be numbers throughout: the rest are slips."""
-    text = column.astype("str").str.strip()
+    text = column.astype("str").str.strip().str.lower()
     cells = pa.chunked_array([pa.array(text, pa.string())])
     given = text.notna() & ~is_unmeasured(cells).to_numpy()
-    if 2 * is_number(cells).to_numpy().sum() < given.sum() or text.str.lower().eq("none").all():
+    if 2 * is_number(cells).to_numpy().sum() < given.sum() or text.eq("none").all():
         return text.mask(text == "")
     if decimal_points:
         with suppress(ValueError):

@@ -46,8 +46,8 @@ class _Unpacked(io.RawIOBase):
 @contextmanager
 def open_bytes(path: Path, most_bytes: int) -> Iterator[BinaryIO]:
     """The content of `path`, unpacked if it is gzip, whatever its name."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path}: is {'a folder' if path.is_dir() else 'a pipe or device'}; give a file")
+    if path.is_fifo() or path.is_char_device():
+        raise InputError(f"{path}: is a pipe or a device; save its content as a file")
     with path.open("rb") as file:
         _check_size(path, path.stat().st_size, most_bytes)
         yield io.BufferedReader(_Unpacked(file, path, most_bytes)) if file.peek(2)[:2] == _GZIP else file

@@ -68,9 +68,18 @@ def with_labels(counters: pd.DataFrame, folder: Path, designs_file: Path | None)
 
 
 def join_windows(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Stack tables whose counters differ."""
-    names = list(dict.fromkeys(name for part in parts for name in part.columns))
+    """Stack tables whose counters differ. A name that differs only in letter case takes its first spelling."""
+    spellings: dict[str, str] = {}
+    parts = [_with_spellings(part, spellings) for part in parts]
+    names = list(dict.fromkeys(name for part in parts for name in part.columns.tolist()))
     return pd.concat([with_counters(part, names) for part in parts], ignore_index=True)
+
+
+def _with_spellings(part: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame:
+    names = dict.fromkeys(part.columns.tolist())
+    firsts = {name: spellings.setdefault(name.lower(), name) for name in names}
+    renames = {name: first for name, first in firsts.items() if first not in names}
+    return part.rename(columns=renames) if renames and len(set(renames.values())) == len(renames) else part
 
 
 def write_dataset(dataset: Dataset, folder: Path) -> None:

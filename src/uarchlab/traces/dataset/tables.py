@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from uarchlab.errors import InputError, listing
-from uarchlab.traces.dataset.numbers import to_numbers
+from uarchlab.traces.dataset.numbers import common_decimal_mark, to_numbers
 from uarchlab.traces.dataset.opening import open_bytes, open_text
 
 PARQUET_START = b"PAR1"
@@ -64,14 +65,15 @@ def read_table(
     if absent := [name for name in required if name not in names]:
         raise InputError(f"{path}: has no column named {listing(absent)}")
 
+    decimal_mark = cache(lambda: common_decimal_mark(column for name, column in named if name not in text))
     columns = {}
     for name, column in named:
         if name in text:
             columns[name] = _to_text(column)
         elif not others_are_numbers:
             columns[name] = column
-        elif not re.fullmatch("(note|remark|comment)s?", name.lower()):
-            columns[name] = to_numbers(column, f"{path}: column {name}")
+        elif not is_remark(name):
+            columns[name] = to_numbers(column, f"{path}: column {name}", decimal_mark)
     frame = pa.table(columns).to_pandas()
     return frame.dropna(how="all", ignore_index=True) if frame.iloc[:, 0].hasnans else frame
 
@@ -85,6 +87,10 @@ def require_filled(table: pd.DataFrame, columns: Iterable[str], path: Path) -> N
 def has_decimal_points(path: Path, key: str) -> bool:
     """Whether the table was saved where a point is the decimal mark: elsewhere commas do not separate cells."""
     return _is_parquet(path) or _read_header(path, [key], {key}).separator == ","
+
+
+def is_remark(name: str) -> bool:
+    return re.fullmatch("(note|remark|comment)s?", name.lower()) is not None
 
 
 def is_table_name(path: Path) -> bool:

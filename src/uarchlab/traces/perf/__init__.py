@@ -13,7 +13,7 @@ from uarchlab.errors import InputError
 from uarchlab.progress import counting
 from uarchlab.traces.dataset.opening import HEAD_CHARACTERS, open_text
 from uarchlab.traces.perf.events import to_counters
-from uarchlab.traces.perf.rows import LONGEST_ROW, TOTALS_HEADER, Parser, Row, find_parser, plain_row
+from uarchlab.traces.perf.rows import LONGEST_ROW, TOTALS_HEADER, Parser, Row, find_parser, is_damaged, plain_row
 from uarchlab.traces.perf.windows import NO_COUNTS, Windows
 
 MAX_BYTES = 2 << 30
@@ -62,18 +62,7 @@ def _rows(lines: Iterable[str], parse: Parser, path: Path) -> Iterator[Row]:
                 raise InputError(f"{path}: holds more than one run; the second starts at line {number}")
         elif not row and line[-1] != "\n" and re.match(r"\s*[\d{<CSN]", line) and not re.search("[#}]", line):
             raise InputError(f"{path}: is cut short: it ends in the middle of line {number}")
-        elif not row and _is_damaged(line, in_totals):
+        elif not row and is_damaged(line, parse, in_totals):
             raise InputError(f"{path}: line {number} is no row of perf stat: {' '.join(line.split())[:80]!r}")
     if in_totals and not timed:
         raise InputError(f"{path}: is cut short: it ends before the line 'seconds time elapsed'")
-
-
-def _is_damaged(line: str, in_totals: bool) -> bool:
-    """Whether a line that gave no count should have. Rows that hold only a metric have no event and no running time."""
-    if '"counter-value"' in line:
-        return '"event"' in line and not re.search(r'"event"\s*:\s*""', line)
-    if "#" in line:
-        return False
-    if in_totals:
-        return bool(re.match(r"\s+\d\S*\s+[a-zA-Z]", line))
-    return bool(re.match(r"\s*\d+\.\d{9}(\s+|\W)[^\s,;|]+(\s+|\W\W)[a-zA-Z]\S{3}", line)) and "%" not in line

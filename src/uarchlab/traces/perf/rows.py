@@ -31,7 +31,7 @@ _PLAIN = re.compile(
     rf"({_GROUPED}|{_UNCOUNTED})(?: (?P<unit>[^\s\d#(\[]\S*) +(?=[^\s#(\[])|\s+)"
     r"(\d*[A-Za-z_]\S*(?: \[[A-Za-z]\w*\])?)(?: +([^\s#(\[]\S*))?\s*(?:[#(\[]|$)"
 )
-_JSON_FIELD = re.compile(r'"(\w[\w-]*)"\s*:\s*(?:"([^"]*)"|([-\d.]+))')
+_JSON_FIELD = re.compile(r'"(\w[\w-]*)"\s*:\s*(?:"([^"]*)"|([-+\w.]+))')
 _JSON_PLACES = ("cpu", "core", "cache", "cluster", "die", "socket", "node", "thread")
 _SEPARATOR = re.compile(r"(?P<separator>\D{1,8}?)\d+(?P=separator)\d{1,3}[.,]\d\d(?:(?P=separator)|\s*$)")
 # Before Linux 4.1, a row ends with its event.
@@ -57,6 +57,17 @@ def find_parser(head: str) -> Parser | None:
         if re.match(r"\s*\d+\.\d{9} ", line) and (row := plain_row(line)) and not row.cgroup:
             return plain_row
     return None
+
+
+def is_damaged(line: str, parse: Parser, in_totals: bool) -> bool:
+    """Whether a line that gave no row should have: it is neither a metric alone nor the program's own output."""
+    if parse is _json_row:
+        return '"counter-value"' in line and bool(re.search(r'"event"\s*:\s*"[^"]', line))
+    if parse is plain_row:
+        time = "" if in_totals else r"\d+\.\d{9}\s+"
+        return bool(re.match(rf"\s*{time}(CPU\d+\s+|{_GROUP_OF_CPUS}\s+\d+\s+)?[\d<]\S*\s+[a-zA-Z]", line))
+    after_empty_fields = re.search(r"(\W{1,8}?)\1{3}[-\w]", line.strip())
+    return bool(re.match(r"\s*\d+\.\d{9}.*[a-z]{2}", line)) and not after_empty_fields
 
 
 def plain_row(line: str) -> Row | None:
@@ -113,6 +124,8 @@ def _json_row(line: str) -> Row | None:
     fields = {name: text or number for name, text, number in _JSON_FIELD.findall(line)}
     count = fields.get("counter-value", "")
     if not fields.get("event") or not re.fullmatch(f"{_DECIMAL}|{_UNCOUNTED}", count):
+        return None
+    if not re.fullmatch(r"\d+\.?\d*([eE][-+]?\d+)?", fields.get("interval", "0")):
         return None
     place = next((fields[name] for name in _JSON_PLACES if name in fields), "")
     return Row(fields.get("interval", ""), place, fields["event"], fields.get("cgroup", ""), _number(count))
