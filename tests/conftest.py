@@ -5,13 +5,35 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 from samples import make_dataset, save_tables
+from toy_simulator import table, toy, tuned_runs  # noqa: F401 (fixtures)
 
 import uarchlab
 import uarchlab.tracking  # turns MLflow's telemetry off before a test imports it
 from uarchlab.cli.main import main
+from uarchlab.tracking.store import open_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+
+# The files that compile a kernel or the C library come first, one to each worker, so that nothing is compiled twice.
+# The longest follow, so that neither worker is left with one at the end.
+FIRST = [
+    "core/test_bugs",
+    "inorder/test_embedded_core",
+    "pipeline/",
+    "product/",
+    "scale/",
+    "test_programs",
+    "localize/",
+]
+
+
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # xdist would start with the files that have the most tests
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: next((rank for rank, part in enumerate(FIRST) if part in item.nodeid), len(FIRST)))
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +59,16 @@ def model_folder(dataset_folder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models") / "cbc"
     uarchlab.train(dataset_folder, folder, "cbc", settings={"trees": 20})
     return folder
+
+
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    """A folder with a new `mlruns/`, to copy: MLflow takes seconds to make one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder := tmp_path_factory.mktemp("store"))
+        patch.delenv("MLFLOW_TRACKING_URI", raising=False)
+        with open_store(create=True):
+            return folder
 
 
 @dataclass

@@ -1,14 +1,15 @@
 """The project's own store, `mlruns/`: finding it, mending it after a move, and looking a model up in it.
 
-This works on MLflow's SQLite tables directly. MLflow has no call that moves a store, and importing it
-takes longer than answering for a design.
+This works on MLflow's SQLite tables directly. MLflow has no call that moves a store, or that makes a promotion in one
+step, and importing it takes longer than answering for a design.
 """
 
 import json
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -108,6 +109,21 @@ class LocalStore:
         with self._connect() as connection:
             found = connection.execute(_LOOK_UP, parts.groupdict()).fetchone()
         return Path(unquote(urlparse(found[0]).path)) if found and found[0].startswith("file:") else None
+
+    def arrange(self, name: str, stages: Mapping[int, str], aliases: Mapping[str, int | None], replaced: str) -> None:
+        """Set a model's stages, aliases and `replaced` tag in one transaction. MLflow takes one for each."""
+        with self._connect() as connection:
+            connection.executemany(
+                "UPDATE model_versions SET current_stage = ?, last_updated_time = ? WHERE name = ? AND version = ?",
+                [(stage, time.time_ns() // 1_000_000, name, version) for version, stage in stages.items()],
+            )
+            for alias, version in aliases.items():
+                connection.execute("DELETE FROM registered_model_aliases WHERE name = ? AND alias = ?", (name, alias))
+                if version:
+                    insert = "INSERT INTO registered_model_aliases (name, alias, version) VALUES (?, ?, ?)"
+                    connection.execute(insert, (name, alias, version))
+            tag = "INSERT OR REPLACE INTO registered_model_tags (name, key, value) VALUES (?, 'replaced', ?)"
+            connection.execute(tag, (name, replaced))
 
     def is_up_to_date(self, outputs: str) -> bool:
         """Whether the outputs with this hash were the last to be logged, and the store is untouched since."""

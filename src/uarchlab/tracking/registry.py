@@ -3,7 +3,7 @@
 import json
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +12,7 @@ import mlflow.artifacts
 from mlflow.entities.model_registry import ModelVersion
 
 from uarchlab.errors import CheckError, InputError, listing
-from uarchlab.tracking.store import Store, open_store
+from uarchlab.tracking.store import Store, open_store, unless_it_exists
 
 Loaded = TypeVar("Loaded")
 
@@ -56,7 +56,7 @@ class RegisteredModel:
     """One dataset's versions."""
 
     def __init__(self, store: Store, name: str) -> None:
-        self.client, self.name = store.client, name
+        self.client, self.local, self.name = store.client, store.local, name
 
     def versions(self) -> list[Version]:
         found = self.client.search_model_versions(f"name = '{self.name}'")
@@ -70,25 +70,39 @@ class RegisteredModel:
 
     def add(self, model_id: str, run_id: str, tags: dict[str, str]) -> Version:
         if self.name not in _names(self.client):
-            self.client.create_registered_model(self.name)
+            with unless_it_exists():
+                self.client.create_registered_model(self.name)
         entry = self.client.create_model_version(self.name, f"models:/{model_id}", run_id, tags, model_id=model_id)
         return Version.of(entry)
 
-    def move(self, version: Version, stage: str) -> Version:
-        """The one place that sets a stage, and with it the aliases. A new Production archives the old one."""
-        self.client.transition_model_version_stage(
-            self.name, str(version.version), stage, archive_existing_versions=stage == PRODUCTION
-        )
-        self.align_aliases()
-        return self.get(version.version)
+    def move(self, stages: Mapping[int, str], replaced: list[int] | None = None) -> None:
+        """The one place that sets stages, and with them the aliases. A new Production archives the old one.
 
-    def align_aliases(self) -> None:
-        aliases = self.client.get_registered_model(self.name).aliases
-        for stage in (PRODUCTION, STAGING):
-            holder, alias = self.newest(stage), stage.lower()
-            if holder and str(aliases.get(alias)) != str(holder.version):
-                self.client.set_registered_model_alias(self.name, alias, str(holder.version))
-            elif not holder and alias in aliases:
+        In the local store this is one step. On a server, each next call mends the aliases of one that was cut short.
+        """
+        before = {version.version: version.stage for version in self.versions()}
+        displaced = [number for number, stage in before.items() if stage == PRODUCTION in stages.values()]
+        after = before | dict.fromkeys(displaced, ARCHIVED) | dict(stages)
+        held = {alias: int(number) for alias, number in self.client.get_registered_model(self.name).aliases.items()}
+        holders = {
+            stage.lower(): max((number for number in after if after[number] == stage), default=None)
+            for stage in (PRODUCTION, STAGING)
+        }
+        aliases = {alias: number for alias, number in holders.items() if number != held.get(alias)}
+        if not stages and not aliases:
+            return
+        history = json.dumps((self.replaced if replaced is None else replaced)[-_UNDO_DEPTH:])
+        if self.local:
+            self.local.arrange(self.name, {number: after[number] for number in [*displaced, *stages]}, aliases, history)
+            return
+        for number, stage in sorted(stages.items(), key=lambda move: move[1] != PRODUCTION):  # never without one
+            self.client.transition_model_version_stage(self.name, str(number), stage, stage == PRODUCTION)
+        if replaced is not None:
+            self.client.set_registered_model_tag(self.name, "replaced", history)
+        for alias, holder in aliases.items():
+            if holder:
+                self.client.set_registered_model_alias(self.name, alias, str(holder))
+            else:
                 self.client.delete_registered_model_alias(self.name, alias)
 
     @property
@@ -96,15 +110,11 @@ class RegisteredModel:
         """The versions that promotions took out of Production, the latest last."""
         return json.loads(self.client.get_registered_model(self.name).tags.get("replaced", "[]"))
 
-    @replaced.setter
-    def replaced(self, numbers: list[int]) -> None:
-        self.client.set_registered_model_tag(self.name, "replaced", json.dumps(numbers[-_UNDO_DEPTH:]))
-
     def fill_production(self, validation_set: str) -> None:
         """If Production is empty, put the best Staging version there; of equals, the newest."""
         staged = [v for v in self.versions() if v.stage == STAGING and v.validation_set == validation_set]
-        if staged and not self.newest(PRODUCTION):
-            self.move(max(staged, key=lambda v: (v.validation_score, v.version)), PRODUCTION)
+        best = max(staged, key=lambda v: (v.validation_score, v.version), default=None)
+        self.move({best.version: PRODUCTION} if best and not self.newest(PRODUCTION) else {})
 
 
 def list_models() -> list[Version]:
@@ -120,29 +130,25 @@ def promote(name: str | None = None, version: int | None = None, force: bool = F
         candidate = model.newest(STAGING) if version is None else model.get(version)
         if not candidate:
             raise InputError(f"{model.name}: has no version in Staging")
-        current = model.newest(PRODUCTION)
+        current, replaced = model.newest(PRODUCTION), model.replaced
         if current and current != candidate:
             if not force:
                 _require_no_worse(candidate, current)
-            model.replaced += [current.version]
-        return model.move(candidate, PRODUCTION)
+            replaced.append(current.version)
+        model.move({candidate.version: PRODUCTION}, replaced)
+        return model.get(candidate.version)
 
 
 def rollback(name: str | None = None) -> Version:
     """Undo the last promotion: the version it replaced is in Production again, and it in Staging."""
     with open_store() as store:
         model = _choose(store, name)
-        current = model.newest(PRODUCTION)
-        # An entry for the current version is left by a promotion that was interrupted.
-        earlier = model.replaced
-        while current and earlier[-1:] == [current.version]:
-            earlier.pop()
-        if not current or not earlier:
+        current, replaced = model.newest(PRODUCTION), model.replaced
+        if not current or not replaced:
             raise InputError(f"{model.name}: there is no promotion to undo")
-        restored = model.move(model.get(earlier.pop()), PRODUCTION)
-        model.move(current, STAGING)
-        model.replaced = earlier
-        return restored
+        restored = model.get(replaced.pop()).version
+        model.move({current.version: STAGING} | {restored: PRODUCTION}, replaced)
+        return model.get(restored)
 
 
 def fetch_model(address: str, read: Callable[[Path], Loaded]) -> Loaded:

@@ -19,7 +19,7 @@ from uarchlab.tracking.packaging import log_model
 from uarchlab.tracking.provenance import provenance
 from uarchlab.tracking.registry import PREFIX, STAGING, RegisteredModel, Version
 from uarchlab.tracking.run_metrics import evaluation_metrics
-from uarchlab.tracking.store import Store, open_store
+from uarchlab.tracking.store import Store, open_store, unless_it_exists
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,24 @@ class Experiment:
         self.client, self.dataset = store.client, dataset
         self.model = RegisteredModel(store, prefix + dataset.name)
         self.run_ids: dict[str, str] = {}
-        if found := self.client.get_experiment_by_name(self.model.name):
-            self.id = found.experiment_id
-            if found.lifecycle_stage == "deleted":
-                self.client.restore_experiment(self.id)
-        else:
+        if not self.client.get_experiment_by_name(self.model.name):
             kind = {"mlflow.experimentKind": "custom_model_development"}
-            self.id = self.client.create_experiment(self.model.name, store.artifact_location(self.model.name), kind)
+            with unless_it_exists():
+                self.client.create_experiment(self.model.name, store.artifact_location(self.model.name), kind)
+        found = self.client.get_experiment_by_name(self.model.name)
+        assert found
+        self.id = found.experiment_id
+        if found.lifecycle_stage == "deleted":
+            self.client.restore_experiment(self.id)
+        if store.local:
+            self._delete_unfinished()
+
+    def _delete_unfinished(self) -> None:
+        """The local store is locked, so a run of ours that is not finished was cut short."""
+        for run in self.client.search_runs([self.id], "tags.fingerprint LIKE '%' AND attributes.status != 'FINISHED'"):
+            for model in self.client.search_logged_models([self.id], f"source_run_id = '{run.info.run_id}'"):
+                self.client.delete_logged_model(model.model_id)
+            self.client.delete_run(run.info.run_id)
 
     def register(self, trial: Trial) -> Version:
         card = read_manifest(trial.model / DATA / CARD_FILE, FORMAT)
@@ -105,12 +116,13 @@ class Experiment:
         if not version:
             tags = {"method": method, "validation_score": str(score), "validation_set": validation_set}
             version = self.model.add(run.data.tags["model_id"], run.info.run_id, tags | {"fingerprint": fingerprint})
-        return self.model.move(version, STAGING) if version.stage == "None" else version
+        if version.stage == "None":
+            self.model.move({version.version: STAGING})
+        return version
 
     def settle(self, versions: Sequence[Version], validation_set: str) -> list[Version]:
         """Fill an empty Production, and return `versions` as they then stand."""
         self.model.fill_production(validation_set)
-        self.model.align_aliases()
         return [self.model.get(version.version) for version in versions]
 
     def run(self, name: str, fingerprint: str, members: Mapping[str, str], log: Callable[[Run], None]) -> Run:

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import mlflow
@@ -48,7 +49,9 @@ def test_a_stored_predictor_refuses_what_it_cannot_answer(toy, cycles_table, tun
         uarchlab.load_predictor("model")
 
 
-def test_predictors_are_promoted_and_rolled_back_on_validation_architectures(command, toy, cycles_table):
+def test_predictors_are_promoted_and_rolled_back_on_validation_architectures(command, toy, cycles_table, empty_store):
+    shutil.copytree(empty_store, ".", dirs_exist_ok=True)
+
     def register(method):
         return uarchlab.train_predictor(cycles_table, "model", method, register="toy")
 
