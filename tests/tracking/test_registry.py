@@ -1,8 +1,8 @@
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import mlflow
-import pandas as pd
 import pytest
 from samples import make_dataset, save_tables
 
@@ -19,9 +19,8 @@ def register(data, method="cbc", **options):
 
 
 @pytest.fixture(scope="module")
-def first_project(dataset_folder, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("first") / "my project"
-    folder.mkdir()
+def first_project(dataset_folder, empty_store, tmp_path_factory):
+    folder = shutil.copytree(empty_store, tmp_path_factory.mktemp("first") / "my project")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         patch.delenv("MLFLOW_TRACKING_URI", raising=False)
@@ -102,9 +101,7 @@ def test_a_run_holds_what_is_needed_to_compare_and_reuse_it(dataset):
 
     design = dataset.only(["new-0_rob.slow.c"])
     (answer,) = uarchlab.load_model(f"models:/{NAME}/1").locate(design)
-    expected = pd.DataFrame(answer.ranking)[["unit", "score"]]
-    assert "cycles" in served.metadata.signature.inputs.input_names()
-    assert served.predict(design.counters)[["unit", "score"]].equals(expected)
+    assert served.predict(design.counters).to_dict("records") == [asdict(answer)]
 
 
 @pytest.mark.parametrize("address", [f"{NAME}/9", f"{NAME}/Archived", f"{NAME}@best", "nobody/Production", ""])

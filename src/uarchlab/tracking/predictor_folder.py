@@ -12,8 +12,9 @@ import pandas as pd
 from uarchlab.codesign.answers import predictions
 from uarchlab.codesign.checks import checked_programs
 from uarchlab.codesign.model import MODEL_FILE, Predictor
-from uarchlab.codesign.table import TOTALS, RunTable
+from uarchlab.codesign.table import read_run_table
 from uarchlab.files import require_model
+from uarchlab.tracking.request import request_folder, save_table
 
 DATA = Path("data/predictor")
 
@@ -33,14 +34,15 @@ class ServedPredictor:
 
     def predict(self, runs: pd.DataFrame, params: dict[str, Any]) -> pd.DataFrame:
         """From runs, joined with their architectures' parameters, to a row for each untuned one."""
-        names = list(self.predictor.parameters)
-        parameters = runs.drop_duplicates("architecture").set_index("architecture")[names]
-        runs = runs.drop(columns=names)
-        table = RunTable("the input", runs.reindex(columns=runs.columns.union(TOTALS, sort=False)), parameters)
         model = self.predictor
-        return pd.DataFrame(
-            predictions(checked_programs(table), params["metric"], model.estimate, False, model.settings)
-        )
+        with request_folder() as folder:
+            save_table(runs.drop(columns=model.parameters, errors="ignore"), folder / "runs")
+            if parameters := [name for name in model.parameters if name in runs]:
+                save_table(runs[["architecture", *parameters]].drop_duplicates(), folder / "architectures")
+            programs = checked_programs(read_run_table(folder))
+            return pd.DataFrame(
+                predictions(programs, params["metric"], model.estimate, params["include_tuned"], model.settings)
+            )
 
 
 def _load_pyfunc(data_path: str) -> ServedPredictor:

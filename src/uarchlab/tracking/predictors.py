@@ -13,7 +13,7 @@ from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
 from uarchlab.codesign.model import Predictor, Validation
 from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.codesign.table import KEYS
+from uarchlab.codesign.table import KEYS, TOTALS
 from uarchlab.files import digest_of, folder_digest
 from uarchlab.tracking.packaging import pinned, write_pyfunc
 from uarchlab.tracking.predictor_folder import DATA
@@ -71,14 +71,16 @@ def _log_study(folder: Path, run: Run) -> None:
 
 def _flavour(predictor: Predictor, data: Path) -> dict[str, Any]:
     inputs = [ColSpec("string", key) for key in KEYS]
-    inputs += [ColSpec(AnyType(), name) for name in (*predictor.counters, *predictor.parameters)]
+    inputs += [
+        ColSpec(AnyType(), name, required=False)
+        for name in dict.fromkeys([*TOTALS, *predictor.counters, *predictor.parameters])
+    ]
+    params = [ParamSpec("metric", "string", "cycles"), ParamSpec("include_tuned", "boolean", False)]
     outputs = [ColSpec("string", "program"), ColSpec("string", "architecture")]
     outputs += [ColSpec("double", name) for name in ("predicted", "low", "high")]
     return {
         "loader_module": "uarchlab.tracking.predictor_folder",
         "data_path": str(data),
-        "signature": ModelSignature(
-            Schema([*inputs]), Schema([*outputs]), ParamSchema([ParamSpec("metric", "string", "cycles")])
-        ),
+        "signature": ModelSignature(Schema([*inputs]), Schema([*outputs]), ParamSchema(params)),
         "pip_requirements": pinned(_LIBRARIES),
     }
