@@ -7,7 +7,7 @@ import pytest
 from samples import save_run
 
 COMMANDS = ["", "inspect", "import", "validate", "train", "evaluate", "locate", "ui", "models"]
-COMMANDS += ["grow", "combine", "simulate"]
+COMMANDS += ["grow", "combine", "simulate", "init"]
 COMMANDS += ["models list", "models promote", "models rollback"]
 
 

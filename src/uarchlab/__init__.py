@@ -6,9 +6,14 @@ Each command is a function here. They are imported on first use, so that startin
 import importlib
 from typing import Any
 
+from uarchlab.start_up import keep_kernels_out_of_the_installation
+
+keep_kernels_out_of_the_installation()
+
 _HOMES = {
     "CheckError": "errors",
     "InputError": "errors",
+    "init": "project.layout",
     "inspect": "traces.runs",
     "import_runs": "traces.importing",
     "validate": "jobs.validate",

@@ -2,7 +2,7 @@
 
 import typer
 
-from uarchlab.cli import codesign, data, explore, localize, models, simulate, training
+from uarchlab.cli import codesign, data, explore, localize, models, project, simulate, training
 from uarchlab.exits import clean_exit
 from uarchlab.start_up import collect_less_often
 
@@ -38,6 +38,8 @@ app = _group(
     "Find the unit behind a processor performance bug, from performance counters.\n\n"
     "Example: uarchlab locate models:/localizer-gem5/Production runs/my-design"
 )
+app.command()(project.init)
+app.command(hidden=True)(project.stage)
 app.command()(data.inspect)
 app.command("import")(data.import_runs)
 app.command()(data.validate)

@@ -1,0 +1,1 @@
+"""A DVC project for a user's own data, whose stages run from the installed package."""
