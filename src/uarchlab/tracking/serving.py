@@ -33,7 +33,7 @@ class ServedLocalizer:
         return pd.DataFrame(map(asdict, answers), dtype=object)
 
 
-def _tables(windows: object) -> dict[str, pd.DataFrame]:
+def _tables(windows: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """A request is a dataset's three tables, joined."""
     if not isinstance(windows, pd.DataFrame):
         raise InputError("expected a table: CSV, Parquet, or JSON with `dataframe_split` or `dataframe_records`")
