@@ -21,7 +21,8 @@ def imported_modules(path: Path) -> Iterator[str]:
 
 
 def source_files(*modules: str) -> dict[str, Path]:
-    """By module name: `modules`, and all that they import from this project, directly or not."""
+    """By module name: `modules`, and all that they import from this project, directly or not; and the YAML
+    files of those that are packages."""
     found: dict[str, Path] = {}
     pending = list(modules)
     while pending:
@@ -32,6 +33,7 @@ def source_files(*modules: str) -> dict[str, Path]:
             for path in filter(Path.is_file, (stem / "__init__.py", stem.with_suffix(".py"))):
                 found[name] = path
                 pending += imported_modules(path)
+            found |= {f"{name}/{path.name}": path for path in stem.glob("*.yaml")}
     if absent := set(modules) - set(found):
         raise InputError(f"there is no module {listing(sorted(absent))}")
     return found

@@ -54,7 +54,8 @@ def test_cases_fall_into_the_three_partitions(model_folder, dataset_folder):
     assert rows["cases"].to_dict() == {"all": 20, "seen_variations": 12, "unseen_variations": 6, "unseen_types": 2}
     assert rows.loc["all", ["accuracy", "random", "prior"]].tolist() == [1, 0.3333, 0]
     assert np.diag(evaluation.confusion).tolist() == [6, 6, 8]
-    assert evaluation.verdicts == {"buggy_designs": 20, "detected": 20, "bug_free_designs": 2, "false_alarms": 0}
+    counts = {"buggy_designs": 20, "detected": 20, "bug_free_designs": 2, "false_alarms": 0, "unfamiliar": 0}
+    assert evaluation.verdicts == counts
 
 
 def test_a_model_is_not_evaluated_on_what_it_was_trained_on(model_folder, dataset):

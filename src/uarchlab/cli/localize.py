@@ -34,16 +34,27 @@ def evaluate(
 def locate(
     model: ModelAddress,
     run: Annotated[Path, typer.Argument(metavar="RUN", help="One design's folder of raw runs, or a dataset.")],
+    reference: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="A known-good run of the same workloads, to compare with.")
+    ] = None,
+    architecture: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The design's intended parameters, as YAML.")
+    ] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the answer as one page.")] = None,
+    fail_on_bug: Annotated[bool, typer.Option("--fail-on-bug", help="Exit 1 if any verdict is bug.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Rank the units that may hold a design's bug.
+    """Say whether a design has a performance bug, and rank the units that may hold it.
 
-    Example: uarchlab locate models:/localizer-gem5/Production runs/my-design
+    Example: uarchlab locate my-model runs/tonight --reference runs/last-night --html answer.html
     """
-    for answer in uarchlab.load_model(model).locate(run):
+    answers = uarchlab.load_model(model).locate(run, reference, architecture, html)
+    for answer in answers:
         if as_json:
             print_json(answer)
         else:
-            from uarchlab.reports.terminal import show_answer
+            from uarchlab.reports.answer_text import show_answer
 
             show_answer(answer)
+    if fail_on_bug and any(answer.verdict == "bug" for answer in answers):
+        raise typer.Exit(1)

@@ -19,11 +19,15 @@ def train(
     dataset: DatasetFolder,
     output: Output,
     method: Annotated[
-        str | None, typer.Option(metavar="NAME", help="cbc (the default), cbc-cnn, p2bc, ensemble, prior or random.")
+        str | None,
+        typer.Option(metavar="NAME", help="stalls (the default), cbc, cbc-cnn, p2bc, ensemble, prior or random."),
     ] = None,
     pairs: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="A setting of the method, or the selection's alpha or beta."),
+    ] = None,
+    description: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="What the counters mean, unless they are gem5's or ours.")
     ] = None,
     limit: LimitPairs = None,
     seed: Annotated[int, typer.Option(help="For methods that draw random numbers.")] = 0,
@@ -47,6 +51,7 @@ def train(
         method,
         settings=settings,
         selection=selection,
+        description=description,
         limits=parse_pairs(limit),
         seed=seed,
         register=register,

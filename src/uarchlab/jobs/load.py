@@ -1,23 +1,61 @@
 """Load a model from a folder or from the registry, and ask it about runs on disk."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from uarchlab.localize.answers import Answer, answer_designs
+from uarchlab.errors import InputError, listing
+from uarchlab.localize.answers import Answer, answer_designs, prepare
+from uarchlab.localize.declarations import with_architecture, with_reference
 from uarchlab.localize.model import Localizer
 from uarchlab.traces.dataset import Dataset
+from uarchlab.traces.dataset.architecture_file import read_architecture
 from uarchlab.traces.runs import read_run
 from uarchlab.tracking.local_store import LocalStore
 from uarchlab.tracking.model_folder import read_model
 
 Loaded = TypeVar("Loaded")
+Run = str | Path | Dataset
 
 
 class Model(Localizer):
-    def locate(self, run: str | Path | Dataset) -> list[Answer]:
-        """An answer for each design in `run`: one design's folder of raw runs, or a dataset."""
-        return answer_designs(self, run if isinstance(run, Dataset) else read_run(Path(run)))
+    def locate(
+        self,
+        run: Run,
+        reference: Run | None = None,
+        architecture: str | Path | Mapping[str, float | str] | None = None,
+        html: str | Path | None = None,
+    ) -> list[Answer]:
+        """An answer for each design in `run`: one design's folder of raw runs, or a dataset.
+
+        `reference` is one known-good design to compare with, and `architecture` holds the intended parameters, or
+        names their file. `html` is a file to write the answers to, as a page.
+        """
+        if (reference is not None or architecture is not None) and not self.method.reads_declarations:
+            raise InputError(f"a {self.card.method} model reads no reference or architecture; train a stalls model")
+        parameters = None if architecture is None else self._parameters(architecture)
+        dataset = _read(run)
+        asked = set(dataset.counters["design"].unique())
+        if parameters is not None:
+            dataset = with_architecture(dataset, parameters)
+        if reference is not None:
+            dataset = with_reference(dataset, _read(reference))
+        answers = [answer for answer in answer_designs(self, dataset) if answer.design in asked]
+        if html is not None:
+            from uarchlab.reports.answer_page import write_answers
+
+            write_answers(answers, prepare(self, dataset)[0], self.method.pipeline, Path(html))
+        return answers
+
+    def _parameters(self, architecture: str | Path | Mapping[str, float | str]) -> Mapping[str, float | str]:
+        given = architecture if isinstance(architecture, Mapping) else read_architecture(Path(architecture))
+        if (needed := self.method.parameters) and not {name.lower() for name in given} & {*needed}:
+            raise InputError(f"{architecture}: declares none of the model's parameters ({listing(needed, most=30)})")
+        return given
+
+
+def _read(run: Run) -> Dataset:
+    return run if isinstance(run, Dataset) else read_run(Path(run))
 
 
 def load_model(model: str | Path) -> Model:

@@ -31,6 +31,11 @@ class ModelCard(Settings):
     def units(self) -> list[str]:
         return [unit for unit in self.designs_per_unit if unit != BUG_FREE]
 
+    @property
+    def trained_classes(self) -> set[str]:
+        """The units that had training designs, and the bug-free class if that had any."""
+        return {name for name, designs in self.designs_per_unit.items() if designs}
+
     def after(self, earlier: "ModelCard") -> "ModelCard":
         """The card of a grown model, which has also seen all that the earlier one did."""
         variations = {
@@ -53,7 +58,9 @@ def describe_training(name: str, method: Method, training: Dataset) -> ModelCard
         settings=method.settings.model_dump(),
         seed=method.seed,
         expected_counters={workload: list(usual.columns[usual.loc[workload]]) for workload in training.workloads},
-        designs_per_unit=designs["unit"].value_counts().sort_index().to_dict(),
+        designs_per_unit=dict(
+            sorted((dict.fromkeys(method.units, 0) | designs["unit"].value_counts().to_dict()).items())
+        ),
         architectures=sorted(designs["architecture"].dropna().unique()),
         variations={bug_type: sorted(variations.fillna("").unique()) for bug_type, variations in bugs},
         design_hashes=sorted(set(training.design_hashes().values())),

@@ -14,7 +14,11 @@ def combine(members: Sequence[Localizer]) -> Localizer:
         raise InputError("an ensemble needs two or more models, each of another method")
     first = cards[0]
     for card in cards:
-        if (card.workloads, card.units, card.design_hashes) != (first.workloads, first.units, first.design_hashes):
+        if (card.workloads, card.trained_classes, card.design_hashes) != (
+            first.workloads,
+            first.trained_classes,
+            first.design_hashes,
+        ):
             raise InputError(f"the {first.method} and {card.method} models were not trained on the same designs")
 
     ensemble = Ensemble(EnsembleSettings(members=settings), first.seed)
@@ -24,4 +28,6 @@ def combine(members: Sequence[Localizer]) -> Localizer:
         for workload in first.workloads
     }
     changes = {"method": "ensemble", "settings": {"members": settings}, "expected_counters": expected}
-    return Localizer(first.model_copy(update=changes | {"diagnostics": {}}), ensemble)
+    classes = {unit: designs for card in cards for unit, designs in card.designs_per_unit.items()}
+    changes |= {"diagnostics": {}, "designs_per_unit": dict(sorted(classes.items()))}
+    return Localizer(first.model_copy(update=changes), ensemble)

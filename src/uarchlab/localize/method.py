@@ -2,7 +2,7 @@
 
 import importlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from uarchlab.errors import InputError
+from uarchlab.localize.findings import Evidence, Verdict
 from uarchlab.localize.method_files import method_module
 from uarchlab.localize.selection import Selection
 from uarchlab.settings import Settings
@@ -21,19 +22,26 @@ class Scores:
     """Confidence in each class (a unit, or `none`), a column each.
 
     `by_design` has a row per design. A method that scores workloads apart also gives `by_workload`,
-    indexed by design and workload.
+    indexed by design and workload. One that has verdicts of its own gives them by design, and one that has
+    evidence gives `explain`, which gathers a design's by unit.
     """
 
     by_design: pd.DataFrame
     by_workload: pd.DataFrame | None = None
+    verdicts: Mapping[str, Verdict] | None = None
+    explain: Callable[[str], Mapping[str, list[Evidence]]] | None = None
 
 
 class Method(ABC):
-    """A design's scores depend on its own windows alone: not on its name, its labels or other designs."""
+    """A design's scores depend on its own windows and on what was declared: not on its name, its labels or other
+    designs."""
 
     settings_type: ClassVar[type[Settings]] = Settings
     # Whether a design's scores are the mean of `Scores.by_workload`, so that any subset of workloads can be scored.
     sums_workloads: ClassVar[bool] = False
+    reads_selection: ClassVar[bool] = True
+    # Whether `score_run` uses a design's reference and its architecture's parameters.
+    reads_declarations: ClassVar[bool] = False
 
     def __init__(self, settings: Any, seed: int) -> None:
         self.settings = settings
@@ -42,6 +50,21 @@ class Method(ABC):
     @property
     def counters(self) -> list[str]:
         """The counters that the fitted method reads."""
+        return []
+
+    @property
+    def units(self) -> list[str]:
+        """Units that the fitted method ranks, whether they had training bugs or not."""
+        return []
+
+    @property
+    def pipeline(self) -> list[str]:
+        """The units that are pipeline stages, in order, where the method knows that."""
+        return []
+
+    @property
+    def parameters(self) -> list[str]:
+        """The declared parameters that the fitted method reads."""
         return []
 
     @property
@@ -61,6 +84,10 @@ class Method(ABC):
     @abstractmethod
     def score(self, windows: pd.DataFrame) -> Scores:
         """`windows` is a counters table with all of `counters`, and some or all of the training workloads."""
+
+    def score_run(self, run: Dataset) -> Scores:
+        """As `score`, with each design's `reference` and `architecture`, and the architectures table."""
+        return self.score(run.counters)
 
     @abstractmethod
     def save(self, folder: Path) -> None:

@@ -38,10 +38,10 @@ class Localizer:
     def grow(self, training: Dataset, selection: Selection) -> Self:
         """Add the workloads and units of `training` that are new, keeping what the method can of this model."""
         card, units = self.card, set(training.designs["unit"])
-        if lost := sorted({*card.workloads} - {*training.workloads} | {*card.designs_per_unit} - units):
+        if lost := sorted({*card.workloads} - {*training.workloads} | card.trained_classes - units):
             names = ("bug-free designs" if name == BUG_FREE else name for name in lost)
             raise InputError(f"the dataset must hold what the model was trained on, and lacks {listing(names)}")
-        if card.workloads == training.workloads and units == {*card.designs_per_unit}:
+        if card.workloads == training.workloads and units == card.trained_classes:
             raise InputError("the dataset has no workload or unit that the model lacks")
         training = replace(training, counters=with_counters(training.counters, self.method.counters))
         method = copy.deepcopy(self.method)

@@ -80,14 +80,13 @@ def _plot_workloads(curves: pd.DataFrame, dataset: str) -> Figure:
 def _plot_bug_free(cases: pd.DataFrame, dataset: str) -> Figure:
     """Section V-D."""
     methods = cases.groupby("method", sort=False)
-    figure = _figure(max(3.2 * len(methods), 6.5), f"{dataset}: above the line, the verdict is no-bug")
+    figure = _figure(max(3.2 * len(methods), 6.5), f"{dataset}: scores of buggy and bug-free designs")
     panels = figure.subplots(1, len(methods), sharex=True, sharey=True, squeeze=False)[0]
     for panel, (method, designs) in zip(panels, methods, strict=True):
         points = designs[["top_score", "bug_free_score"]].to_numpy(dtype=float)
         healthy = (designs["unit"] == BUG_FREE).to_numpy()
         panel.scatter(*points[~healthy].T, s=8, alpha=0.4, label="buggy design")
         panel.scatter(*points[healthy].T, s=45, marker="x", label="bug-free design")
-        panel.axline((0, 0), (1, 1), color="0.5", linewidth=0.8)
         panel.set(title=method, xlabel="Score of the first unit", xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
     panels[0].set_ylabel("Score of the bug-free class")
     panels[0].legend(loc="upper right")

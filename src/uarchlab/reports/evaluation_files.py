@@ -19,6 +19,7 @@ def evaluation_json(evaluation: Evaluation) -> dict[str, Any]:
         "confusion": evaluation.confusion.to_dict("index"),
         "workload_curve": evaluation.workload_curve.to_dict("records"),
         "cases": json.loads(evaluation.cases.to_json(orient="records")),
+        "regression": evaluation.regression and evaluation_json(evaluation.regression),
     }
 
 
@@ -36,6 +37,9 @@ def write_evaluation(evaluation: Evaluation, title: str, folder: Path) -> None:
         write_json(draft / EVALUATION_FILE, evaluation_json(evaluation))
         write_csv(evaluation.accuracy, draft / "accuracy.csv")
         write_csv(evaluation.cases.round(6), draft / "cases.csv")
+        if evaluation.regression:
+            write_csv(evaluation.regression.accuracy, draft / "regression_accuracy.csv")
+            write_csv(evaluation.regression.cases.round(6), draft / "regression_cases.csv")
         write_csv(evaluation.confusion.reset_index(names="unit with the bug"), draft / "confusion.csv")
         plot_top_k(evaluation.accuracy.assign(method="model"), title).savefig(draft / "top_k.png", dpi=110)
         plot_confusion(evaluation.confusion, title).savefig(draft / "confusion.png", dpi=110)

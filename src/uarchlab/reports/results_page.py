@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from uarchlab.localize.results import ALL, PARTITIONS, Outcome
 from uarchlab.reports.wording import partition_title
@@ -52,19 +53,26 @@ def _learners(results: Results) -> Iterator[tuple[str, Outcome]]:
     )
 
 
+def _situations(outcomes: Iterable[Outcome]) -> Iterator[tuple[str, dict[str, Any]]]:
+    for outcome in outcomes:
+        yield outcome.method, outcome.evaluation
+        if regression := outcome.evaluation["regression"]:
+            yield f"{outcome.method}, with a reference", regression
+
+
 def _accuracy(results: Results, level: str) -> str:
     rows: list[Sequence[object]] = []
     for dataset, outcomes in results.items():
-        for outcome in outcomes:
+        for method, evaluation in _situations(outcomes):
             found = {
                 (row["partition"], row["k"]): row
-                for row in outcome.evaluation["accuracy"]
+                for row in evaluation["accuracy"]
                 if (row["impact"], row["unit"]) == (level, ALL)
             }
             if found:
                 overall = [_percent(*(found[ALL, k][key] for key in ("accuracy", "low", "high"))) for k in (1, 3)]
                 parts = [_pair(found[name, 1], found[name, 3]) if (name, 1) in found else "" for name in PARTITIONS]
-                rows.append([dataset, outcome.method, found[ALL, 1]["cases"], *overall, *parts])
+                rows.append([dataset, method, found[ALL, 1]["cases"], *overall, *parts])
     header = [
         "Dataset",
         "Method",
@@ -77,12 +85,14 @@ def _accuracy(results: Results, level: str) -> str:
 
 
 def _verdicts(results: Results) -> str:
-    texts = ("{detected} of {buggy_designs}", "{false_alarms} of {bug_free_designs}")
+    texts = ("{detected} of {buggy_designs}", "{false_alarms} of {bug_free_designs}", "{unfamiliar}")
     rows = (
-        [dataset, outcome.method, *(text.format(**outcome.evaluation["verdicts"]) for text in texts)]
-        for dataset, outcome in _learners(results)
+        [dataset, method, *(text.format(**evaluation["verdicts"]) for text in texts)]
+        for dataset, outcomes in results.items()
+        for method, evaluation in _situations(outcome for outcome in outcomes if not outcome.is_baseline)
     )
-    return _markdown(["Dataset", "Method", "Buggy designs called `bug`", "Bug-free designs called `bug`"], rows)
+    header = ["Dataset", "Method", "Buggy designs called `bug`", "Bug-free designs called `bug`", "`unfamiliar`"]
+    return _markdown(header, rows)
 
 
 def _workloads(results: Results) -> str:

@@ -1,4 +1,4 @@
-"""Answers and evaluations as tables for the terminal."""
+"""Evaluations and other tables for the terminal."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,13 +6,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from uarchlab.errors import listing
-from uarchlab.localize.answers import Answer
 from uarchlab.localize.evaluation import Evaluation
 from uarchlab.localize.results import ALL, KS
 from uarchlab.reports.wording import IMPACT_TITLES, partition_title
-
-_LEAST_EVIDENCE = 0.05
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -23,24 +19,14 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     Console(markup=False, emoji=False, highlight=False, width=1000).print(table)
 
 
-def show_answer(answer: Answer) -> None:
-    print(f"{answer.design}: {answer.verdict}")
-    rows = []
-    for rank, suspect in enumerate(answer.ranking, start=1):
-        votes = (f"{vote.workload} {vote.score:.2f}" for vote in suspect.evidence if vote.score >= _LEAST_EVIDENCE)
-        rows.append([str(rank), suspect.unit, f"{suspect.score:.3f}", ", ".join(votes)])
-    show_table(["rank", "unit", "score", "workloads that point to it"], rows)
-    for note, names in [
-        ("Answered without these workloads, which the run lacks", answer.missing_workloads),
-        ("Not used, since the model does not know these workloads", answer.unknown_workloads),
-        ("Counters that the training designs showed, and this run does not", answer.missing_counters),
-    ]:
-        if names:
-            print(f"{note}: {listing(names)}")
-    print()
-
-
 def show_evaluation(evaluation: Evaluation) -> None:
+    _show_situation(evaluation)
+    if evaluation.regression:
+        print("\nThe same bugs, each against its reference:\n")
+        _show_situation(evaluation.regression)
+
+
+def _show_situation(evaluation: Evaluation) -> None:
     for level, accuracy in evaluation.accuracy.groupby("impact", sort=False):
         rows = []
         for (partition, unit), curve in accuracy.groupby(["partition", "unit"], sort=False):
@@ -59,5 +45,7 @@ def show_evaluation(evaluation: Evaluation) -> None:
         print()
     print(
         "The verdict is `bug` for {detected} of {buggy_designs} buggy designs, "
-        "and for {false_alarms} of {bug_free_designs} bug-free ones.".format(**evaluation.verdicts)
+        "and for {false_alarms} of {bug_free_designs} bug-free ones; {unfamiliar} are `unfamiliar`.".format(
+            **evaluation.verdicts
+        )
     )

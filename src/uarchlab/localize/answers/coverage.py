@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import compress
 
 import pandas as pd
 
@@ -9,8 +10,9 @@ from uarchlab.errors import InputError, listing
 from uarchlab.localize.card import ModelCard
 from uarchlab.traces.dataset import KEYS, TOTALS, Dataset
 from uarchlab.traces.dataset.absence import shown_counters, with_counters
+from uarchlab.traces.dataset.gem5_names import is_stat
 
-# The share of a workload's expected counters that a run may lack. Past it the run is from another source.
+# The share of the expected counters that a run may lack. Past it the run is from another source.
 MOST_ABSENT = 0.1
 
 
@@ -21,6 +23,7 @@ class Coverage:
     missing_workloads: list[str]
     unknown_workloads: list[str]
     missing_counters: list[str]
+    missing_parameters: list[str]
 
 
 def align(run: Dataset, card: ModelCard, counters: list[str]) -> tuple[pd.DataFrame, dict[str, Coverage]]:
@@ -33,15 +36,11 @@ def align(run: Dataset, card: ModelCard, counters: list[str]) -> tuple[pd.DataFr
         windows = windows.sort_values(KEYS, ignore_index=True)
 
     shown = shown_counters(windows, counters)
-    workloads: dict[str, list[str]] = defaultdict(list)
-    absent: dict[str, set[str]] = defaultdict(set)
+    by_design: dict[str, dict[str, set[str]]] = defaultdict(dict)
     for (design, workload), flags in zip(shown.index, shown.to_numpy(), strict=True):
-        workloads[design].append(workload)
-        if workload in card.expected_counters:
-            present = {name for name, flag in zip(counters, flags, strict=True) if flag}
-            absent[design].update(set(card.expected_counters[workload]) - present)
+        by_design[design][workload] = set(compress(counters, flags))
 
-    coverage = {design: _cover(design, names, absent[design], card) for design, names in workloads.items()}
+    coverage = {design: _cover(design, by_workload, card) for design, by_workload in by_design.items()}
     return windows[windows["workload"].isin(card.workloads)], coverage
 
 
@@ -51,13 +50,20 @@ def _respellings(found: list[str], wanted: list[str]) -> dict[str, str]:
     return {name: lacking.pop(name.lower()) for name in found if name not in wanted and name.lower() in lacking}
 
 
-def _cover(design: str, workloads: list[str], absent: set[str], card: ModelCard) -> Coverage:
+def _cover(design: str, shown: dict[str, set[str]], card: ModelCard) -> Coverage:
+    workloads = list(shown)
     known = [workload for workload in workloads if workload in card.expected_counters]
     if not known:
         raise InputError(
             f"{design}: has none of the model's workloads ({listing(card.workloads)}); it has {listing(workloads)}"
         )
     expected = set().union(*(card.expected_counters[workload] for workload in known))
+    # A gem5 stat that another workload shows has just stayed at zero, unless most of them have.
+    zero = set(filter(is_stat, set().union(*shown.values())))
+    absent: set[str] = set()
+    for workload in known:
+        lacking = set(card.expected_counters[workload]) - shown[workload]
+        absent |= lacking if 2 * len(lacking) > len(card.expected_counters[workload]) else lacking - zero
     if len(absent) > MOST_ABSENT * len(expected):
         raise InputError(
             f"{design}: lacks {len(absent)} of the {len(expected)} counters that the model expects, so it "
@@ -67,4 +73,5 @@ def _cover(design: str, workloads: list[str], absent: set[str], card: ModelCard)
         missing_workloads=[workload for workload in card.workloads if workload not in workloads],
         unknown_workloads=[workload for workload in workloads if workload not in known],
         missing_counters=sorted(absent),
+        missing_parameters=[],
     )

@@ -1,15 +1,16 @@
 """Evaluate a localizer on labelled designs (sections V-A, V-B and V-D of the paper)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from uarchlab.errors import InputError, listing
-from uarchlab.localize.answers import score_and_answer
+from uarchlab.localize.answers import prepare, verdict_of
 from uarchlab.localize.card import ModelCard
+from uarchlab.localize.declarations import usual_references
 from uarchlab.localize.evaluation.impact import impacts
 from uarchlab.localize.evaluation.ranking import true_ranks, wilson_interval
 from uarchlab.localize.evaluation.workload_count import accuracy_by_workload_count
@@ -24,11 +25,15 @@ IMPACT_LEVELS = {"over_1pct": 0.01, "over_0.1pct": 0.001, "any": None}
 class Evaluation:
     """`cases` has a row per design: its labels, `partition`, `impact`, `verdict`, `predicted` unit, and the
     `rank` of its true unit (null for a bug-free design), beside the class prior's `prior_rank`; and its
-    `top_score` among the units and `bug_free_score`."""
+    `top_score` among the units and `bug_free_score`.
+
+    Each design is judged as a new one. `regression` has the same for those that have a reference, judged against it.
+    """
 
     cases: pd.DataFrame
     units: list[str]
     by_workload: pd.DataFrame | None
+    regression: "Evaluation | None" = None
 
     @property
     def bugs(self) -> pd.DataFrame:
@@ -89,15 +94,28 @@ class Evaluation:
             "detected": int((said_bug & is_bug).sum()),
             "bug_free_designs": int((~is_bug).sum()),
             "false_alarms": int((said_bug & ~is_bug).sum()),
+            "unfamiliar": int((self.cases["verdict"] == "unfamiliar").sum()),
         }
 
 
 def evaluate_on(localizer: Localizer, dataset: Dataset) -> Evaluation:
     """Evaluate on every design of `dataset`, whose architectures the localizer must not have trained on."""
-    card = localizer.card
-    _check_labels(dataset, card)
-    scored, answers = score_and_answer(localizer, dataset)
-    names = [answer.design for answer in answers]
+    _check_labels(dataset, localizer.card)
+    evaluation = _evaluate(localizer, dataset, None)
+    references = usual_references(dataset)
+    references = references[references.isin(dataset.labels.index) & (references != references.index)]
+    if not localizer.method.reads_declarations or references.empty:
+        return evaluation
+    return replace(evaluation, regression=_evaluate(localizer, dataset, references))
+
+
+def _evaluate(localizer: Localizer, dataset: Dataset, references: pd.Series | None) -> Evaluation:
+    """On all designs without a reference, or on those of `references` with theirs."""
+    card, names = localizer.card, list((dataset.labels if references is None else references).index)
+    designs = dataset.designs.assign(
+        reference=None if references is None else dataset.designs["design"].map(references)
+    )
+    scored = localizer.method.score_run(prepare(localizer, replace(dataset, designs=designs))[0])
     cases = dataset.labels.loc[names, ["architecture", "unit", "bug_type", "variation"]]
     scores = scored.by_design.loc[names, card.units]
     prior = pd.DataFrame(card.designs_per_unit, index=names)[card.units]
@@ -106,11 +124,11 @@ def evaluate_on(localizer: Localizer, dataset: Dataset) -> Evaluation:
     cases["partition"] = [_partition(card, *bug) for bug in cases[["bug_type", "variation"]].fillna("").values]
     cases["partition"] = cases["partition"].where(is_bug)
     cases["impact"] = impacts(dataset)
-    cases["verdict"] = [answer.verdict for answer in answers]
+    cases["verdict"] = [verdict_of(name, scored).word for name in names]
     # Of units that tie for first place, a wrong one is the prediction.
     cases["predicted"] = [
-        max(answer.ranking, key=lambda suspect: (suspect.score, suspect.unit != unit)).unit
-        for answer, unit in zip(answers, cases["unit"], strict=True)
+        max(card.units, key=lambda unit: (row[unit], unit != truth))
+        for row, truth in zip(scores.to_dict("records"), cases["unit"], strict=True)
     ]
     cases["rank"] = np.where(is_bug, true_ranks(scores, cases["unit"]), np.nan)
     cases["prior_rank"] = np.where(is_bug, true_ranks(prior, cases["unit"]), np.nan)
@@ -120,8 +138,9 @@ def evaluate_on(localizer: Localizer, dataset: Dataset) -> Evaluation:
 
 
 def score_holdout(localizer: Localizer, validation: Dataset) -> HoldoutResult:
+    _check_labels(validation, localizer.card)
     return HoldoutResult(
-        score=evaluate_on(localizer, validation).mean_reciprocal_rank,
+        score=_evaluate(localizer, validation, None).mean_reciprocal_rank,
         architectures=sorted(validation.designs["architecture"].unique()),
         digest=validation.digest(totals_only=True),
     )

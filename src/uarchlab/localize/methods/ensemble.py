@@ -34,6 +34,10 @@ class Ensemble(Method):
     def counters(self) -> list[str]:
         return sorted({name for member in self.members.values() for name in member.counters})
 
+    @property
+    def units(self) -> list[str]:
+        return sorted({unit for member in self.members.values() for unit in member.units})
+
     def fit(self, training: Dataset, selection: Selection) -> None:
         for member in self.members.values():
             member.fit(training, selection)
@@ -43,9 +47,10 @@ class Ensemble(Method):
             member.grow(training, selection)
 
     def score(self, windows: pd.DataFrame) -> Scores:
-        """The evidence is that of the first member that has any."""
+        """The evidence is that of the first member that has any. A unit that a member lacks gets nothing from it."""
         scores = [member.score(windows) for member in self.members.values()]
-        shares = [_normalise(own.by_design) for own in scores]
+        classes = list(dict.fromkeys(name for own in scores for name in own.by_design))
+        shares = [_normalise(own.by_design).reindex(columns=classes, fill_value=0) for own in scores]
         evidence = next((own.by_workload for own in scores if own.by_workload is not None), None)
         return Scores(sum(shares[1:], shares[0]) / len(shares), evidence)
 

@@ -1,0 +1,31 @@
+# ChampSim, which counts little inside the core. docs/descriptions.md explains the keys.
+name: champsim
+exact: true
+signals:
+  - unit: branch
+    meaning: mispredicted branches
+    count: branch.mispredictions
+    scale: ratio
+    parameters: [predictor, predictor_entries]
+  - unit: memory
+    meaning: L1 data cache misses
+    count: l1d.total.misses
+    scale: ratio
+    parameters: [l1d_kib, l1d_ways]
+  - unit: memory
+    meaning: L2 misses
+    count: l2c.total.misses
+    scale: ratio
+    parameters: [l2_kib, l2_ways]
+  - unit: memory
+    meaning: L1 data misses took longer than the misses below them explain
+    count: l1d.miss_cycles
+    scale: ratio
+    given: [l1d.total.misses, l2c.miss_cycles]
+    parameters: [l2_latency]
+  - unit: prefetcher
+    meaning: prefetched lines that were then used
+    count: l1d.prefetch.useful + l2c.prefetch.useful + llc.prefetch.useful
+    too: low
+    scale: ratio
+    parameters: [prefetcher]

@@ -1,0 +1,109 @@
+"""Say, for each suspect, which counters moved, by how much, and where."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, rounded
+from uarchlab.localize.stalls.fitted import Assessment, Fitted
+from uarchlab.localize.stalls.rates import Rates
+from uarchlab.localize.stalls.symptoms import Probe, Symptom
+from uarchlab.traces.dataset import TOTALS, counts
+
+_MOST_SIGNS = _MOST_WORKLOADS = _MOST_WINDOWS = 3
+_NOTABLE_SIGMAS = 2
+_NOTABLE_MATCH = 0.3
+# Of the counters that add most to a match, the one that moved furthest is shown.
+_CANDIDATES = 10
+
+
+@dataclass(frozen=True)
+class Witness:
+    """One design of an assessment, with its `windows`."""
+
+    fitted: Fitted
+    assessment: Assessment
+    row: int
+    windows: pd.DataFrame
+
+    def evidence(self) -> dict[str, list[Evidence]]:
+        """By unit: its notable signals, then its likeness to a training bug; or else the best of what there is."""
+        ranked = sorted(zip(self.fitted.probes, self.assessment.symptoms, strict=True), key=self._weakness)
+        raised = [pair for pair in ranked if self._weakness(pair) < 0]
+        traces = {
+            workload: (trace.index.to_numpy(), counts(trace, self.fitted.counters))
+            for workload, trace in self.windows.set_index("window").groupby("workload")
+        }
+        found = {}
+        for position, unit in enumerate(self.fitted.units):
+            own = [pair for pair in raised if pair[0].signal.unit == unit]
+            related = [pair for pair in raised if unit in (pair[0].signal.unit, *pair[0].signal.also)]
+            notable = [pair for pair in related if -self._weakness(pair) >= _NOTABLE_SIGMAS][:_MOST_SIGNS]
+            matches = np.where(self.fitted.owners == position, self.assessment.matches[self.row], -np.inf)
+            signs = [self._of_signal(*pair, traces) for pair in notable]
+            if not signs and matches.max() > (_NOTABLE_MATCH if own else -np.inf):
+                signs = self._of_signature(int(matches.argmax()), traces)
+            found[unit] = signs or [self._of_signal(*pair, traces) for pair in own[:1]]
+        return found
+
+    def _weakness(self, pair: tuple[Probe, Symptom]) -> float:
+        return -round(float(np.nan_to_num(pair[1].sigmas[self.row])), 1)
+
+    def _of_signal(self, probe: Probe, symptom: Symptom, traces: dict) -> Evidence:
+        rates = self.assessment.cases.rates.take(np.array([self.row]))
+        formula = probe.plain.formula
+        observed, expected = formula.observed_and_expected(rates.values[0], symptom.amount[self.row])
+
+        def by_window(workload: int, windows: np.ndarray) -> np.ndarray:
+            """The excess in events. The parameters move all windows alike, so the plain model serves, if it can."""
+            parts = Rates(windows[:, None], rates.parameters)
+            expectation = probe.declared if probe.declared and formula.signal.scale == "bound" else probe.plain
+            amount = expectation.excess(parts, np.array([workload])).amount[:, 0]
+            return abs(np.subtract(*formula.observed_and_expected(windows, amount.clip(0))))
+
+        places = self._places(symptom.each[self.row], observed, expected, by_window, traces)
+        sigmas = -self._weakness((probe, symptom))
+        return self._evidence(probe.signal.meaning, formula.counters, sigmas, places)
+
+    def _of_signature(self, bug_type: int, traces: dict) -> list[Evidence]:
+        cases, norms = self.assessment.cases.take(self.row), self.fitted.norms
+        added = self.assessment.signatures.contributions(norms.features(cases)[0], bug_type)
+        observed, expected = cases.rates.values[0], norms.healthy
+        if cases.references:
+            expected = cases.references.values[0]
+        moved = np.nan_to_num(abs(norms.logarithms(observed) - norms.logarithms(expected))) * (added > 0)
+        added[:, : len(TOTALS)] = -np.inf
+        counter = max(np.argsort(-added.sum(0))[:_CANDIDATES], key=lambda counter: moved[:, counter].sum())
+        observed, expected = observed[:, counter], expected[:, counter]
+
+        def by_window(workload: int, windows: np.ndarray) -> np.ndarray:
+            return (windows[:, counter] - expected[workload]) * np.sign(observed[workload] - expected[workload])
+
+        places = self._places(moved[:, counter], observed, expected, by_window, traces)
+        meaning = "moved as it does with a training bug in this unit"
+        return [self._evidence(meaning, [counter], None, places)] if places else []
+
+    def _places(
+        self,
+        strength: np.ndarray,
+        observed: np.ndarray,
+        expected: np.ndarray,
+        by_window: Callable[[int, np.ndarray], np.ndarray],
+        traces: dict,
+    ) -> list[Place]:
+        places = []
+        for position in np.argsort(-strength.round(6), kind="stable")[:_MOST_WORKLOADS]:
+            if strength[position] > 0:
+                numbers, events = traces[workload := self.fitted.workloads[position]]
+                instructions = np.maximum(events[:, 0], 1)
+                excess = np.nan_to_num(by_window(position, events / instructions[:, None]) * instructions)
+                order = np.argsort(-excess.round(3), kind="stable")[:_MOST_WINDOWS]
+                worst = sorted(numbers[order[excess[order] >= min(excess.max() / 2, excess.max())]].tolist())
+                seen, due = (rounded(PER_INSTRUCTIONS * rate[position], 4) for rate in (observed, expected))
+                places.append(Place(workload, seen, due, worst))
+        return places
+
+    def _evidence(self, meaning: str, counters: list[int], sigmas: float | None, places: list[Place]) -> Evidence:
+        return Evidence(meaning, [self.fitted.counters[counter] for counter in counters], sigmas, places)

@@ -1,0 +1,61 @@
+"""What the training designs' counters look like: to tell how noisy a run is, and whether it is like them at all."""
+
+import numpy as np
+
+from uarchlab.localize.stalls.cases import Cases
+from uarchlab.localize.stalls.rates import Rates
+from uarchlab.localize.stalls.statistics import mean, quantile
+from uarchlab.localize.stalls.stored import Array, Stored
+from uarchlab.traces.dataset import TOTALS
+
+# A counter is fixed by the program if it is common, and no architecture or bug moves it by more than this.
+_COMMON, _FIXED_WITHIN = 0.01, 0.003
+# Medians of absolute errors are this many standard deviations.
+_MEDIAN_SIGMAS = 0.6745
+_STRAY_FACTOR = 1.5
+
+
+class Norms(Stored):
+    """All are workloads x counters. `floor` is the rate below which differences mean nothing."""
+
+    healthy: Array
+    floor: Array
+    lowest: Array
+    highest: Array
+    fixed: Array
+
+    @classmethod
+    def fit(cls, rates: Rates, is_healthy: np.ndarray) -> "Norms":
+        values = rates.values
+        usual, lowest, highest = mean(values, 0), np.fmin.reduce(values, 0), np.fmax.reduce(values, 0)
+        fixed = (usual > _COMMON) & (highest - lowest < _FIXED_WITHIN * usual)
+        fixed[:, : len(TOTALS)] = False
+        healthy = mean(values[is_healthy], 0) if is_healthy.any() else usual
+        return cls(healthy=healthy, floor=0.01 * usual + 1e-5, lowest=lowest, highest=highest, fixed=fixed)
+
+    def logarithms(self, values: np.ndarray) -> np.ndarray:
+        return np.log(values + self.floor)
+
+    def noise(self, rates: Rates, references: Rates | None) -> np.ndarray:
+        """By design and workload: how far the counters that the program alone decides are from what they should be."""
+        baseline = self.healthy if references is None else references.values
+        errors = np.where(self.fixed, abs(self.logarithms(rates.values) - self.logarithms(baseline)), np.nan)
+        errors = errors[..., self.fixed.any(0)].T
+        own, overall = quantile(errors, 0.5), quantile(errors.reshape(-1, errors.shape[2]), 0.5)
+        return np.nan_to_num(np.fmax(own, overall).T) / _MEDIAN_SIGMAS
+
+    def stray_share(self, rates: Rates) -> np.ndarray:
+        """By design, the share of the counts that differ between training designs and lie well outside their range."""
+        values = rates.values + self.floor
+        low, high = (self.lowest + self.floor) / _STRAY_FACTOR, (self.highest + self.floor) * _STRAY_FACTOR
+        counted = ~np.isnan(values) & ~self.fixed & (self.highest > 0)
+        return mean(np.where(counted, (values < low) | (values > high), np.nan), (1, 2))
+
+    def features(self, cases: Cases) -> np.ndarray:
+        """What the signatures see: each rate, or its change beyond the noise for each lost cycle."""
+        features = self.logarithms(cases.rates.values)
+        if cases.references is None:
+            return features
+        change = features - self.logarithms(cases.references.values)
+        change -= change.clip(-2 * cases.seen_noise[..., None], 2 * cases.seen_noise[..., None])
+        return np.arcsinh(change / cases.change[:, None, None])

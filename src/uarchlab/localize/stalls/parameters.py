@@ -1,0 +1,58 @@
+"""Declared parameters as numbers: the logarithm of a size against the usual one, or which choice was made."""
+
+import numpy as np
+import pandas as pd
+
+from uarchlab.errors import InputError
+from uarchlab.localize.stalls.stored import Stored
+
+# How far a declared size may lie outside the training designs' range before the design is unfamiliar.
+_STRETCH = 2
+_CHOICE_WEIGHT = 0.5
+
+
+class Parameter(Stored):
+    name: str
+    usual: float = 1
+    lowest: float = 1
+    highest: float = 1
+    choices: tuple[str, ...] = ()
+
+    @classmethod
+    def fit(cls, declared: pd.Series) -> "Parameter":
+        sizes = pd.to_numeric(declared.dropna(), errors="coerce")
+        if not (np.isfinite(sizes) & (sizes >= 0)).all():
+            return cls(name=str(declared.name), choices=tuple(sorted(declared.dropna().unique())))
+        return cls(name=str(declared.name), usual=sizes.mean(), lowest=sizes.min(), highest=sizes.max())
+
+    def encode(self, parameters: pd.DataFrame) -> np.ndarray:
+        """Designs x columns, NaN where it is not declared."""
+        declared = self._declared(parameters)
+        if self.choices:
+            columns = _CHOICE_WEIGHT * (declared.to_numpy(dtype=str)[:, None] == np.array(self.choices))
+            return np.where(declared.isna().to_numpy()[:, None], np.nan, columns)
+        # A size of zero says that the part is absent, and has no logarithm.
+        sizes = self._sizes(declared)
+        return np.log(np.where(sizes == 0, 0.1, sizes / (self.usual or 1)))[:, None]
+
+    def objections(self, parameters: pd.DataFrame) -> list[str]:
+        """For each design, why its value is unlike the training designs', or nothing."""
+        declared = self._declared(parameters)
+        if self.choices:
+            strange, known = declared.notna() & ~declared.isin(self.choices), " or ".join(self.choices)
+        else:
+            sizes = self._sizes(declared)
+            strange = (sizes < self.lowest / _STRETCH) | (sizes > self.highest * _STRETCH)
+            known = f"{self.lowest:g} to {self.highest:g}"
+            declared = pd.Series(sizes).map("{:g}".format)
+        reasons = (f"{self.name} is {value}, where the training designs have {known}" for value in declared)
+        return [reason * bool(flag) for reason, flag in zip(reasons, strange, strict=True)]
+
+    def _declared(self, parameters: pd.DataFrame) -> pd.Series:
+        return parameters[self.name] if self.name in parameters else pd.Series(np.nan, parameters.index)
+
+    def _sizes(self, declared: pd.Series) -> np.ndarray:
+        sizes = pd.to_numeric(declared, errors="coerce").to_numpy(dtype=float)
+        if (wrong := declared.notna().to_numpy() & ~((sizes >= 0) & np.isfinite(sizes))).any():
+            raise InputError(f"the parameter {self.name} must be a number, 0 or more, not {declared[wrong].iloc[0]}")
+        return sizes

@@ -1,0 +1,44 @@
+"""Designs as arrays: each trace's counts per instruction, and each design's declared parameters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from uarchlab.localize.declarations import declared_parameters
+from uarchlab.traces.dataset import TOTALS, Dataset, counts, trace_starts
+
+CYCLES = TOTALS.index("cycles")
+_COUNTERS_AT_ONCE = 32
+
+
+@dataclass(frozen=True)
+class Rates:
+    """`values` is designs x workloads x counters, with the totals first; NaN was not measured."""
+
+    values: np.ndarray
+    parameters: pd.DataFrame
+
+    @classmethod
+    def of(cls, run: Dataset, workloads: Sequence[str], counters: Sequence[str]) -> "Rates":
+        windows, starts = run.counters, trace_starts(run.counters)
+        designs = pd.Index(windows["design"].unique())
+        rows = designs.get_indexer(windows["design"].iloc[starts])
+        columns = pd.Index(workloads).get_indexer(windows["workload"].iloc[starts])
+        values = np.full((len(designs), len(workloads), len(counters)), np.nan)
+        instructions = counts(windows, ["instructions"])
+        for first in range(0, len(counters), _COUNTERS_AT_ONCE):
+            block = slice(first, first + _COUNTERS_AT_ONCE)
+            events = counts(windows, counters[block])
+            measured = ~np.isnan(events)
+            total, basis = (np.add.reduceat(np.where(measured, part, 0), starts) for part in (events, instructions))
+            values[rows, columns, block] = total / np.where(basis > 0, basis, np.nan)
+        return cls(values, declared_parameters(run).reindex(designs))
+
+    @property
+    def designs(self) -> pd.Index:
+        return self.parameters.index
+
+    def take(self, rows: np.ndarray) -> "Rates":
+        return Rates(self.values[rows], self.parameters.iloc[rows])

@@ -1,0 +1,69 @@
+"""An answer in words, and as a short table for the terminal."""
+
+from collections.abc import Iterator
+
+from uarchlab.errors import listing
+from uarchlab.localize.answers import Answer, Suspect
+from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
+
+# Suspects after the first get their evidence printed from this score on.
+_NOTABLE_SCORE = 0.02
+_MOST_SIGNS = 2
+
+
+def show_answer(answer: Answer) -> None:
+    print(f"{answer.design}: {answer.verdict} ({answer.reason})")
+    if answer.verdict == "no-bug":
+        print("If there is a bug after all:")
+    width = max(len(name) for name in ["unit", *(suspect.unit for suspect in answer.ranking)])
+    counted = any(isinstance(sign, Evidence) for suspect in answer.ranking for sign in suspect.evidence)
+    print(f"rank  {'unit':<{width}}  score  evidence" + f" (counts per {PER_INSTRUCTIONS:,} instructions)" * counted)
+    for rank, suspect in enumerate(answer.ranking, start=1):
+        head = f"{rank:<4}  {suspect.unit:<{width}}  {suspect.score:.3f}  "
+        print((head + f"\n{'':<{len(head)}}".join(_lines(suspect) if suspect in suspects(answer) else [])).rstrip())
+    for note in notes(answer):
+        print(note)
+    print()
+
+
+def suspects(answer: Answer) -> list[Suspect]:
+    """The ones whose evidence is shown."""
+    first, *others = answer.ranking
+    return [] if answer.verdict == "no-bug" else [first, *(one for one in others if one.score >= _NOTABLE_SCORE)]
+
+
+def notes(answer: Answer) -> list[str]:
+    """What the answer had to do without."""
+    lacks = [
+        ("Answered without these workloads, which the run lacks", answer.missing_workloads),
+        ("Not used, since the model does not know these workloads", answer.unknown_workloads),
+        ("Counters that the training designs showed, and this run does not", answer.missing_counters),
+        (
+            "A structure that is small by design may look like a bug, since these are not declared",
+            answer.missing_parameters,
+        ),
+    ]
+    return [f"{note}: {listing(names)}" for note, names in lacks if names]
+
+
+def headline(sign: Evidence) -> str:
+    return sign.meaning + (f" ({sign.sigmas:.1f} sigma)" if sign.sigmas is not None else "")
+
+
+def comparison(place: Place) -> str:
+    windows = f"window{'s' * (len(place.windows) > 1)} {', '.join(map(str, place.windows))}"
+    return f"{_figure(place.observed)} against {_figure(place.expected)} expected, most in {windows}"
+
+
+def _figure(count: float) -> str:
+    return f"{count:,.0f}" if count >= 100 else f"{count:.3g}" if count >= 0.01 else "0"
+
+
+def _lines(suspect: Suspect) -> Iterator[str]:
+    if votes := [sign for sign in suspect.evidence if isinstance(sign, Vote) and sign.score >= _NOTABLE_SCORE]:
+        yield ", ".join(f"{vote.workload} {vote.score:.2f}" for vote in votes)
+    for sign in suspect.evidence[:_MOST_SIGNS]:
+        if isinstance(sign, Evidence):
+            yield headline(sign)
+            yield f"  {' + '.join(sign.counters)}"
+            yield from (f"    {place.workload}: {comparison(place)}" for place in sign.workloads)
