@@ -46,7 +46,7 @@ def _perf_row(time, place, places, event, count, layout, locale):
 
 
 def champsim_text(cores, generation=3):
-    """Each core is a mapping of instructions, cycles, mispredictions, and the misses of its L1D and in the LLC."""
+    """Each core is a mapping of instructions, cycles, mispredictions, and its misses in each cache, as `L1D`."""
     lines = ["*** ChampSim Multicore Out-of-Order Simulator ***", f"Number of CPUs: {len(cores)}"]
     lines += ["Off-chip DRAM Size: 4 GiB", "Heartbeat CPU 0 instructions: 10 cycles: 2 heartbeat IPC: 5"]
     lines += ["Warmup complete CPU 0 instructions: 10 cycles: 2", "ChampSim completed all CPUs"]
@@ -73,7 +73,7 @@ def _champsim_section(cores, generation):
     for number, core in enumerate(cores):
         lines.append(f"CPU {number} cumulative IPC: 1 instructions: {core['instructions']} cycles: {core['cycles']}")
         lines += _champsim_branches(number, core) * (generation == 3)
-        for cache in ("L1D", "LLC"):
+        for cache in filter(str.isupper, core):
             name = f"cpu{number}_{cache}" if generation > 1 and cache != "LLC" else cache
             name = f"cpu{number}->{name}" if generation == 3 else name
             misses, everyone = core[cache], sum(other[cache] for other in cores) if cache == "LLC" else core[cache]

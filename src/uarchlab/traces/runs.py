@@ -15,7 +15,8 @@ from uarchlab.traces.formats import Format, format_of
 
 _STATS_FILES = ("stats.txt", "stats.txt.gz")
 _OTHER_SUFFIXES = {".md", ".ini", ".py", ".sh", ".yaml", ".yml", ".dot", ".pdf", ".svg", ".png", ".html"}
-_OTHER_NAMES = {"readme", "notes", "config", "makefile", "thumbs", "simout", "simerr", "citations", "architecture"}
+_OTHER_NAMES = {"readme", "notes", "config", "makefile", "thumbs", "simout", "simerr", "citations"}
+_OTHER_NAMES |= {"architecture", "architectures", "designs"}
 # Starting worker processes takes longer than reading fewer files than this.
 _PARALLEL_FROM = 100
 

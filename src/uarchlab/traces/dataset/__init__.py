@@ -38,7 +38,7 @@ class Dataset:
             designs = counters[["design"]].drop_duplicates()
         labels = ["design", *LABELS]
         designs = designs.reindex(columns=labels + [name for name in designs if name not in labels])
-        names = sorted(set(counters.columns) - {*KEYS, *TOTALS})
+        names = sorted(set(counters.columns.tolist()) - {*KEYS, *TOTALS})
         if (counters["window"] % 1 == 0).all():
             counters = counters.assign(window=counters["window"].astype("int64"))
         return cls(
@@ -49,7 +49,7 @@ class Dataset:
 
     @property
     def counter_names(self) -> list[str]:
-        return list(self.counters.columns[len(KEYS + TOTALS) :])
+        return self.counters.columns.tolist()[len(KEYS + TOTALS) :]
 
     @cached_property
     def workloads(self) -> list[str]:

@@ -11,9 +11,9 @@ from uarchlab.traces.dataset.gem5_names import is_stat
 
 def with_counters(windows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """Add the absent ones of `names`: 0 for a gem5 stat, and null for any other."""
-    absent = pd.Index(names).difference(windows.columns)
+    absent = sorted(set(names).difference(windows.columns.tolist()))
     values = np.tile([0.0 if is_stat(name) else np.nan for name in absent], (len(windows), 1))
-    return pd.concat([windows, pd.DataFrame(values, windows.index, absent, copy=False)], axis=1)
+    return pd.concat([windows, pd.DataFrame(values, windows.index, pd.Index(absent, dtype="str"), copy=False)], axis=1)
 
 
 def shown_counters(windows: pd.DataFrame, names: list[str]) -> pd.DataFrame:

@@ -72,7 +72,9 @@ def join_windows(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     spellings: dict[str, str] = {}
     parts = [_with_spellings(part, spellings) for part in parts]
     names = list(dict.fromkeys(name for part in parts for name in part.columns.tolist()))
-    return pd.concat([with_counters(part, names) for part in parts], ignore_index=True)
+    # A copy holds its columns in one block, and pandas stacks scattered ones a column at a time.
+    alike = [part if part.columns.tolist() == names else with_counters(part, names)[names].copy() for part in parts]
+    return pd.concat(alike, ignore_index=True)
 
 
 def _with_spellings(part: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame:
