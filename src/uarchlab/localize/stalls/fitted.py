@@ -20,8 +20,9 @@ from uarchlab.localize.stalls.symptoms import Probe, Symptom, fit_probe
 from uarchlab.progress import progress
 from uarchlab.traces.dataset import TOTALS, Dataset
 
-# A reference shows up every side effect of a bug, so the design is also judged as a new one, with this weight.
-_SECOND_OPINION = 0.15
+# A reference shows up every side effect of a bug, so the design is also judged as a new one. That second opinion
+# rules no unit out beyond this, since it may be about a quirk that the reference has too.
+_LEAST_SHARE = 0.01
 # A source is a simulator if this many buggy traces take exactly as long as their reference's.
 _EXACT_TIES = 3
 
@@ -76,7 +77,8 @@ class Fitted(Stored):
         features = suspicion(symptoms, rates, self.counters, self.units, self.unobserved)
         shares, chance = judge.weigh(with_matches(features, matches, self.owners))
         if references:
-            shares += _SECOND_OPINION * (self.assess(rates).shares - shares)
+            shares = np.sqrt(shares * (self.assess(rates).shares + _LEAST_SHARE))
+            shares /= shares.sum(1, keepdims=True)
         return Assessment(cases, signatures, symptoms, matches, shares, chance)
 
 
