@@ -13,6 +13,7 @@ import yaml
 from samples import ROOT, SMALL, SYMPTOMS, save_run, save_tables
 
 import uarchlab
+from uarchlab.files import folder_digest
 from uarchlab.tracking.store import open_store
 
 
@@ -99,8 +100,17 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
     assert logged_runs()[0].data.tags["dvc_experiment"] == "fewer"
     assert uarchlab.load_model("models:/localizer-tiny/3").card.settings["trees"] == 5
 
-    # With mlruns/ and the models gone, DVC's cache is enough to fill the registry again.
-    shutil.rmtree("mlruns")
+    # A colleague's clone gets every output from a remote.
+    run("dvc", "remote", "add", "--default", "team", tmp_path / "remote")
+    run("dvc", "push")
+    commit()
+    run("git", "clone", ".", tmp_path / "clone")
+    monkeypatch.chdir(tmp_path / "clone")
+    run("dvc", "pull", "--with-deps", "compare@tiny")
+    for outputs in ("data/raw", "models", "results", "experiments"):
+        assert folder_digest(Path(outputs)) == folder_digest(tmp_path / "moved" / outputs)
+
+    # With no mlruns/ and the models gone, DVC's cache is enough to fill the registry.
     shutil.rmtree("models")
     assert stages_run("register") == {"register"}
     assert not (tmp_path / "project").exists()
