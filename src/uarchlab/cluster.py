@@ -4,12 +4,14 @@ A call carries all its data and returns its result, so the machines need no shar
 give a dead worker's calls to another.
 """
 
+import asyncio
+import logging
 import os
 import pickle
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from importlib import metadata
@@ -50,7 +52,8 @@ def run_on_cluster(calls: Iterable[Callable[[], Result]]) -> Iterator[tuple[int,
     with _connect() as client:
         from distributed import KilledWorker, as_completed
 
-        waiting, running, numbers = enumerate(calls), as_completed(loop=client.loop), {}
+        waiting, running = enumerate(calls), as_completed(loop=client.loop)
+        numbers: dict[object, int] = {}
 
         def submit_more() -> None:
             room = _CALLS_PER_THREAD * max(sum(client.nthreads().values()), 1) - len(numbers)
@@ -80,15 +83,28 @@ def _connect() -> Iterator[Any]:
         from distributed.comm import CommClosedError
     except ImportError as error:
         raise _problem("needs Dask: pip install 'uarchlab[cluster]'") from error
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs a traceback for a lost scheduler
     try:
+        with ThreadPoolExecutor(1) as thread:  # in a notebook, this thread already has an event loop
+            thread.submit(asyncio.run, _greet()).result()
         client = Client(scheduler_address(), timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
-        raise _problem(f"no Dask scheduler answers there ({error}); unset it to work on this machine") from error
+        cause = str(error) or f"nothing within {_CONNECT_SECONDS} s"
+        raise _problem(f"no Dask scheduler answers there ({cause}); unset it to work on this machine") from error
     with client:
         try:
             yield client
         except (CancelledError, CommClosedError) as error:
             raise _problem("the scheduler was lost; start it and run this again") from error
+
+
+async def _greet() -> None:
+    """Dask's client would wait for ever on a port that accepts and stays silent, such as the dashboard's."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    async with asyncio.timeout(_CONNECT_SECONDS):
+        await (await connect(scheduler_address(), **Security().get_connection_args("client"))).close()
 
 
 def _problem(cause: str) -> InputError:

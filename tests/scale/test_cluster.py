@@ -170,10 +170,13 @@ def test_a_worker_with_other_code_is_refused(on_cluster, monkeypatch):
         map_calls(lambda item: os.getpid, [1], "Asking")
 
 
-def test_an_unreachable_scheduler_gives_a_message(command, dataset_folder, monkeypatch):
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_unreachable_scheduler_gives_a_message(command, dataset_folder, monkeypatch, listens):
     monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.3)
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
+        if listens:
+            unheard.listen()
         address = f"tcp://127.0.0.1:{unheard.getsockname()[1]}"
         monkeypatch.setenv(VARIABLE, address)
         finished = command("train", dataset_folder, "--method", "cbc", "-o", "model")
