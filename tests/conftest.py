@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from dataclasses import dataclass
 
@@ -10,7 +11,11 @@ from toy_simulator import table, toy, tuned_runs  # noqa: F401 (fixtures)
 import uarchlab
 import uarchlab.tracking  # turns MLflow's telemetry off before a test imports it
 from uarchlab.cli.main import main
+from uarchlab.start_up import collect_less_often
 from uarchlab.tracking.store import open_store
+
+collect_less_often()
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of a hundred processes compiles our sources again
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
