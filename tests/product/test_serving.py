@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from mlflow.exceptions import MlflowException
 from product.processes import server
-from samples import save_tables
+from samples import TESTING, TRAINING, save_run, save_tables
 
 import uarchlab
 
@@ -41,8 +41,10 @@ def serve(empty_store, monkeypatch):
     return serving
 
 
-def test_a_registered_localizer_is_served(serve, command, dataset, dataset_folder):
-    uarchlab.train(dataset_folder, "model", register="tiny")
+def test_a_registered_localizer_is_served(serve, command, dataset):
+    intended = pd.DataFrame({"architecture": TRAINING + TESTING, "rob": [32, 64, 96, 128, 192, 48, 160]})
+    intended.to_csv(save_tables(dataset, Path("data")) / "architectures.csv")
+    uarchlab.train("data", "model", register="tiny")
     run, model = dataset.only(DESIGNS), "models:/localizer-tiny@production"
     expected = command("locate", model, save_tables(run, Path("run")), "--json").lines
     assert [answer["design"] for answer in expected] == DESIGNS
@@ -51,8 +53,22 @@ def test_a_registered_localizer_is_served(serve, command, dataset, dataset_folde
     raw = run.counters.rename(columns=lambda name: name.replace("system.cpu.", "system.cpu0."))
     raw["system.cpu1.rename.ROBFullEvents"] = raw["system.cpu0.rename.ROBFullEvents"] // 2
     raw["system.cpu0.rename.ROBFullEvents"] -= raw["system.cpu1.rename.ROBFullEvents"]
+
+    good, slow = (save_run(dataset, design, Path(design)) for design in DESIGNS[:2])
+    Path("intended.yaml").write_text("rob: 48")
+    pair = dataset.only(DESIGNS[:2]).counters
+    declared = {
+        ("--reference", good): pair.assign(reference=pair["design"].map({slow.name: good.name})),
+        ("--architecture", "intended.yaml"): pair.assign(**{"architecture.rob": 48}),
+    }
     with serve(model) as address:
         assert post(address, as_json(run.counters)) == expected
+        for option, request in declared.items():
+            assert (
+                post(address, as_json(request))[1:]
+                == command("locate", model, slow, *option, "--json").lines
+                != expected[1:2]
+            )
         assert post(address, raw.to_csv().encode(), "text/csv") == expected
         with pytest.raises(urllib.error.HTTPError) as refusal:
             post(address, as_json(run.counters.drop(columns="cycles")))
