@@ -129,12 +129,12 @@ def test_without_a_description_labels_alone_serve(study):
 
 @pytest.mark.parametrize(
     "kept",
-    ["architecture == 'e'", "unit != 'none'", "design in ['e-cache-0.7', 'e-back-0.7']"],
+    ["architecture == 'e'", "unit != 'none'", "design in ['e-cache-0.7', 'e-none-0']"],
     ids=["one architecture", "no bug-free design", "two designs"],
 )
 def test_little_training_data_still_gives_an_answer(study, kept):
     model = fit(study.only(study.split("train").designs.query(kept)["design"]), description=DESCRIPTION)
-    assert model.locate(run(entries=72, bug="cache"))[0].ranking[0].unit == "cache"
+    assert outcome(model.locate(run(entries=72, bug="cache", strength=0.7))) == ("bug", "cache")
     assert outcome(model.locate(run(bug="cache"), run())) == ("bug", "cache")
 
 
@@ -143,7 +143,8 @@ def test_little_training_data_still_gives_an_answer(study, kept):
     [
         (design("run", entries=8), {"entries": 8}, "entries is 8, where the training designs have 32 to 96"),
         (design("run", entries=2), None, "well outside"),
-        (design("run").assign(loads=9000, stores=50), {"entries": 64}, "other code or inputs"),
+        (design("run").assign(loads=9000, stores=50), {"entries": 64}, "other code"),
+        (design("run").query("window < 2 or workload != 'fft'"), {"entries": 64}, "than in training, for fft"),
     ],
 )
 def test_a_design_unlike_any_in_training_is_unfamiliar(model, windows, declared, reason):
@@ -177,6 +178,21 @@ def test_noise_is_no_regression_and_hides_no_plain_one(study, exact):
         assert outcome(model.locate(jitter(run(bug="front", strength=2), 100 + seed), reference)) == ("bug", "front")
 
 
+def test_neither_noise_on_gem5s_timing_counts_nor_an_absent_stat_is_a_bug():
+    data = read_dataset(GEM5_SET).split("train")
+    data = replace(data, counters=data.counters.groupby(["design", "workload"], as_index=False).sum().assign(window=0))
+    data = data.only(data.designs.query("variation != 'a'")["design"])
+    model, healthy = fit(data), data.only(["skylake-like_bug-free"])
+    timing = [name for name in healthy.counters if "ommit" not in name and "." in name] + ["cycles"]
+    for seed in range(4):
+        windows = healthy.counters.astype(dict.fromkeys(timing, float))
+        windows[timing] *= np.random.default_rng(seed).lognormal(0, 0.02, (len(windows), len(timing)))
+        noisy = replace(healthy, counters=windows)
+        assert model.locate(noisy)[0].verdict == model.locate(noisy, healthy)[0].verdict == "no-bug"
+    older = Dataset.build(healthy.counters.drop(columns="system.cpu.rob.reads"), healthy.designs, healthy.architectures)
+    assert model.locate(older)[0].verdict == "no-bug"
+
+
 def test_a_source_is_taken_as_exact_once_some_bug_leaves_a_trace_untouched(study):
     training, weak = study.split("train"), run(bug="cache", strength=0.2)
     assert fit(training).locate(weak, run())[0].verdict == "no-bug"
@@ -184,6 +200,35 @@ def test_a_source_is_taken_as_exact_once_some_bug_leaves_a_trace_untouched(study
     untouched = windows["workload"].eq("zip") & windows["design"].str.contains("back")
     windows.loc[untouched & windows["window"].eq(2), ["front.blocked", "back.blocked", "cycles"]] = np.nan
     assert outcome(fit(replace(training, counters=windows.ffill())).locate(weak, run())) == ("bug", "cache")
+
+
+def test_a_trace_that_was_cut_short_neither_raises_an_alarm_nor_hides_a_bug(model):
+    def phased(bug=None, windows=5):
+        table = design("run", bug=bug).query("window < @windows or workload != 'fft'")
+        return Dataset.build(table.assign(cycles=table["cycles"] + 20_000 * (table["window"] == 0)))
+
+    (answer,) = model.locate(phased(windows=2), phased())
+    assert (answer.verdict, answer.reason.endswith("for fft")) == ("unfamiliar", True)
+    assert model.locate(phased(windows=4), phased())[0].verdict == "no-bug"
+    assert outcome(model.locate(phased("back"), phased(windows=2))) == ("bug", "back")
+
+
+def test_a_null_cell_does_not_unbalance_an_account(model):
+    windows = design("run").reset_index(drop=True)
+    windows.loc[windows["window"] == 0, ["front.blocked", "back.blocked", "queue.full"]] = [1500, 1500, 1500]
+    whole = model.locate(Dataset.build(windows))[0].verdict
+    windows.loc[windows["window"] == 0, "back.blocked"] = np.nan
+    (answer,) = model.locate(Dataset.build(windows))
+    assert answer.verdict == whole
+    assert not [sign for one in answer.ranking for sign in one.evidence if sign.meaning.startswith("blocked")]
+
+
+def test_a_changed_model_file_is_refused(model):
+    model.save(Path("model"))
+    path = Path("model/stalls.json")
+    path.write_text(path.read_text().replace('"front",', "", 1))
+    with pytest.raises(InputError, match="the model is damaged"):
+        Model.load(Path("model"))
 
 
 def test_only_workloads_that_the_reference_has_are_compared(model):
@@ -253,7 +298,7 @@ def test_the_command_from_a_description_to_a_page_and_an_exit_status(command, st
 
 
 def test_a_method_that_cannot_use_a_reference_says_so(model_folder, dataset):
-    with pytest.raises(InputError, match="cbc model reads no reference"):
+    with pytest.raises(InputError, match="cbc reads no reference"):
         uarchlab.load_model(model_folder).locate(dataset, dataset.only(["new-0_bug-free"]))
 
 
@@ -263,6 +308,9 @@ def test_a_method_that_cannot_use_a_reference_says_so(model_folder, dataset):
         ("signals: [", "is not YAML"),
         ("signals: [{unit: front, count: x}]", "meaning: Field required"),
         ("signals: [{unit: front, meaning: m, count: frnt.blocked}]", "no counter matches frnt.blocked"),
+        ("signals: [{unit: back, meaning: m, count: loads + lods}]", "no counter matches lods"),
+        ("signals: [{unit: back, meaning: m, count: loads, also: {cash: null}}]", "names cash"),
+        ("", "expected keys"),
         ("signals: [{unit: frnt, meaning: m, count: front.blocked}]", "names none of the labelled units"),
     ],
 )

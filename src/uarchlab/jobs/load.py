@@ -32,7 +32,7 @@ class Model(Localizer):
         names their file. `html` is a file to write the answers to, as a page.
         """
         if (reference is not None or architecture is not None) and not self.method.reads_declarations:
-            raise InputError(f"a {self.card.method} model reads no reference or architecture; train a stalls model")
+            raise InputError(f"the method {self.card.method} reads no reference or architecture; train a stalls model")
         parameters = None if architecture is None else self._parameters(architecture)
         dataset = _read(run)
         asked = set(dataset.counters["design"].unique())

@@ -48,6 +48,8 @@ def answer_designs(localizer: Localizer, dataset: Dataset) -> list[Answer]:
 def prepare(localizer: Localizer, dataset: Dataset) -> tuple[Dataset, dict[str, Coverage]]:
     """What the method may see of `dataset`. Damaged traces are refused, since they would still get a confident
     answer."""
+    if dataset.counters.empty:
+        raise InputError("the run has no windows")
     windows, coverage = align(dataset, localizer.card, localizer.method.counters)
     if failures := damaged_traces(dataset):
         raise InputError(f"the traces cannot be used\n{describe(failures)}")
@@ -58,8 +60,10 @@ def prepare(localizer: Localizer, dataset: Dataset) -> tuple[Dataset, dict[str, 
     declared = declared_parameters(run).reindex(columns=localizer.method.parameters)
     for design, reference in run.labels["reference"].items():
         if isinstance(reference, str):
-            lacking = {*coverage[design].missing_workloads, *coverage[reference].missing_workloads}
-            coverage[design] = replace(coverage[design], missing_workloads=sorted(lacking))
+            own, other = coverage[design], coverage[reference]
+            workloads = sorted({*own.missing_workloads, *other.missing_workloads})
+            counters = sorted({*own.missing_counters, *other.missing_counters})
+            coverage[design] = replace(own, missing_workloads=workloads, missing_counters=counters)
         else:
             undeclared = list(declared.columns[declared.loc[design].isna()])
             coverage[design] = replace(coverage[design], missing_parameters=undeclared)

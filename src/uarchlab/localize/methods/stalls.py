@@ -7,24 +7,24 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from uarchlab.files import file_digest
 from uarchlab.localize.findings import Evidence, Verdict, rounded
 from uarchlab.localize.method import Method, Scores
 from uarchlab.localize.selection import Selection
 from uarchlab.localize.stalls.descriptions import Description
 from uarchlab.localize.stalls.evidence import Witness
 from uarchlab.localize.stalls.fitted import Assessment, Fitted, fit
-from uarchlab.localize.stalls.rates import Rates
-from uarchlab.localize.stalls.verdicts import verdicts_against_references, verdicts_alone
+from uarchlab.localize.stalls.verdicts import verdict_against_reference, verdict_alone
 from uarchlab.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
 
-_FILE = "stalls.json"
+_FILE, _DIGEST_FILE = "stalls.json", "stalls.sha256"
 _USUAL_NOISE = 0.03
 
 
 class StallsSettings(Settings):
     description: Description | None = Field(None, description="of the counters; null picks a built-in one")
-    noise: float | None = Field(None, ge=0, le=0.1, description="between two runs; null is 0 if exact, or else 3%")
+    noise: float | None = Field(None, ge=0, le=0.1, description="of any count; null is 0 if exact, or else 3%")
     least_slowdown: float = Field(0.0005, gt=0, lt=1, description="the smallest loss that is a regression")
 
 
@@ -61,15 +61,16 @@ class Stalls(Method):
 
     def score_run(self, run: Dataset) -> Scores:
         """A unit's score is its probability if there is a bug."""
-        fitted, tables = self._fitted, []
+        fitted, least, tables = self._fitted, self.settings.least_slowdown, []
         verdicts: dict[str, Verdict] = {}
         assessed: dict[str, tuple[Assessment, int]] = {}
         for assessment in self._assess(run):
             designs = assessment.cases.rates.designs
             if assessment.cases.references is None:
-                found, healthy = verdicts_alone(fitted, assessment), 1 - assessment.chance
+                found = [verdict_alone(fitted, assessment, row) for row in range(len(designs))]
+                healthy = 1 - assessment.chance
             else:
-                found = verdicts_against_references(fitted, assessment, self.settings.least_slowdown)
+                found = [verdict_against_reference(fitted, assessment, row, least) for row in range(len(designs))]
                 healthy = np.array([verdict.word != "bug" for verdict in found], dtype=float)
             verdicts |= dict(zip(designs, found, strict=True))
             tables.append(pd.DataFrame(assessment.shares, designs, fitted.units).assign(**{BUG_FREE: healthy}))
@@ -83,20 +84,22 @@ class Stalls(Method):
 
     def save(self, folder: Path) -> None:
         (folder / _FILE).write_text(self._fitted.model_dump_json(), encoding="utf-8")
+        (folder / _DIGEST_FILE).write_text(file_digest(folder / _FILE), encoding="utf-8")
 
     def load(self, folder: Path) -> None:
+        if (folder / _DIGEST_FILE).read_text(encoding="utf-8") != file_digest(folder / _FILE):
+            raise ValueError(f"{_FILE} has changed since it was written")
         self._fitted = Fitted.model_validate_json((folder / _FILE).read_bytes())
 
     def _assess(self, run: Dataset) -> Iterator[Assessment]:
         """The designs in groups, by what is declared about them."""
         fitted, noise = self._fitted, self.settings.noise
         noise = _USUAL_NOISE * (not fitted.exact) if noise is None else noise
-        rates = Rates.of(run, fitted.workloads, fitted.counters)
+        rates = fitted.rates(run)
         references = rates.designs.get_indexer(run.labels["reference"].reindex(rates.designs))
         groups = pd.Series(references).groupby([references >= 0, fitted.declares(rates)]).indices
         for (is_paired, _), rows in groups.items():
-            own = rates.take(rows)
-            yield fitted.assess(own, rates.take(references[rows]), noise) if is_paired else fitted.assess(own)
+            yield fitted.assess(rates.take(rows), rates.take(references[rows]) if is_paired else None, noise)
 
 
 METHOD = Stalls

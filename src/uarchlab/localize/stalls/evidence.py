@@ -1,14 +1,13 @@
 """Say, for each suspect, which counters moved, by how much, and where."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, rounded
 from uarchlab.localize.stalls.fitted import Assessment, Fitted
-from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.symptoms import Probe, Symptom
 from uarchlab.traces.dataset import TOTALS, counts
 
@@ -58,7 +57,7 @@ class Witness:
 
         def by_window(workload: int, windows: np.ndarray) -> np.ndarray:
             """The excess in events. The parameters move all windows alike, so the plain model serves, if it can."""
-            parts = Rates(windows[:, None], rates.parameters)
+            parts = replace(rates, values=windows[:, None])
             expectation = probe.declared if probe.declared and formula.signal.scale == "bound" else probe.plain
             amount = expectation.excess(parts, np.array([workload])).amount[:, 0]
             return abs(np.subtract(*formula.observed_and_expected(windows, amount.clip(0))))

@@ -77,6 +77,11 @@ class Expectation(Stored):
         fitted = {"lines": fit.lines, "covariance": fit.covariance, "least": least, "smallest": smallest}
         return cls(formula=formula, tolerance=tolerance, **fitted), errors
 
+    @property
+    def balances(self) -> bool:
+        """Whether the causes account for the count exactly."""
+        return self.formula.signal.scale == "sum" and bool(np.median(self.tolerance.sigma / self.least) < 1.01)
+
     def doubt(self, rates: Rates) -> np.ndarray:
         """By design and workload, the further error to allow where the fit has little to go on. That includes a
         structure that is declared smaller than any in training, which may well fill up where those never did."""

@@ -1,6 +1,6 @@
 """Everything that the method learns, and how it scores designs with that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -9,6 +9,7 @@ from uarchlab.localize.declarations import usual_references
 from uarchlab.localize.stalls.cases import Cases, Labels
 from uarchlab.localize.stalls.descriptions import Description, built_in_description
 from uarchlab.localize.stalls.judge import Judge
+from uarchlab.localize.stalls.noise import estimate_noise
 from uarchlab.localize.stalls.norms import Norms
 from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
@@ -18,13 +19,15 @@ from uarchlab.localize.stalls.stored import Array, Stored
 from uarchlab.localize.stalls.suspicion import suspicion, with_matches
 from uarchlab.localize.stalls.symptoms import Probe, Symptom, fit_probe
 from uarchlab.progress import progress
-from uarchlab.traces.dataset import TOTALS, Dataset
+from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
+from uarchlab.traces.dataset.gem5_names import is_stat
 
 # A reference shows up every side effect of a bug, so the design is also judged as a new one. That second opinion
 # rules no unit out beyond this, since it may be about a quirk that the reference has too.
 _LEAST_SHARE = 0.01
 # A source is a simulator if this many buggy traces take exactly as long as their reference's.
 _EXACT_TIES = 3
+_COMMON = 0.01  # events per instruction
 
 Situation = Literal["undeclared", "declared", "paired"]
 
@@ -67,9 +70,18 @@ class Fitted(Stored):
         named = rates.parameters.reindex(columns=self.needed_parameters)
         return 2 * named.notna().to_numpy().sum(1) > named.shape[1]
 
-    def assess(self, rates: Rates, references: Rates | None = None, least_noise: float = 0) -> Assessment:
+    def rates(self, run: Dataset) -> Rates:
+        """gem5 leaves zeros out. A stat that is common in every training design, and absent from all of a design's
+        workloads, is more likely unknown to its version than zero."""
+        rates = Rates.of(run, self.workloads, self.counters, whole=self.description.exact)
+        common = (self.norms.lowest > _COMMON).any(0) & np.array([is_stat(name) for name in self.counters])
+        lacking = common & ~(rates.values > 0).any(1)
+        return replace(rates, values=np.where(lacking[:, None], np.nan, rates.values))
+
+    def assess(self, rates: Rates, references: Rates | None, least_noise: float) -> Assessment:
         """Either all of the designs declare their parameters, or none does."""
-        cases = Cases(rates, references, self.norms.noise(rates, references), least_noise)
+        noise = estimate_noise(self.norms, self.probes, rates, references, self.exact)
+        cases = Cases(rates, references, noise, least_noise)
         judge = self.judges["paired" if references else "declared" if self.declares(rates).all() else "undeclared"]
         signatures = self.paired_signatures if references else self.signatures
         symptoms = [probe.measure(cases) for probe in self.probes]
@@ -77,7 +89,7 @@ class Fitted(Stored):
         features = suspicion(symptoms, rates, self.counters, self.units, self.unobserved)
         shares, chance = judge.weigh(with_matches(features, matches, self.owners))
         if references:
-            shares = np.sqrt(shares * (self.assess(rates).shares + _LEAST_SHARE))
+            shares = np.sqrt(shares * (self.assess(rates, None, least_noise).shares + _LEAST_SHARE))
             shares /= shares.sum(1, keepdims=True)
         return Assessment(cases, signatures, symptoms, matches, shares, chance)
 
@@ -85,12 +97,12 @@ class Fitted(Stored):
 def fit(training: Dataset, description: Description | None) -> Fitted:
     measured = [name for name in training.counter_names if training.counters[name].any()]
     counters = TOTALS + measured
-    rates = Rates.of(training, training.workloads, counters)
-    labels = Labels.of(training, rates.designs)
-    known = set(labels.units[labels.buggy].tolist())
+    known = set(training.designs["unit"]) - {BUG_FREE}
     if description:
         description.check(TOTALS + training.counter_names, known)
     description = description or built_in_description(counters, known)
+    rates = Rates.of(training, training.workloads, counters, whole=description.exact)
+    labels = Labels.of(training, rates.designs)
     signals = description.usable(counters)
     # Units without a training bug become suspects too, if the labels and the description name units alike.
     described = {signal.unit for signal in signals}
@@ -154,4 +166,4 @@ def _references(training: Dataset, rates: Rates) -> Rates:
     for architecture in set(architectures[rows < 0]):
         kin = architectures == architecture
         values[kin & (rows < 0)] = quantile(rates.values[kin], 0.5)
-    return Rates(values, rates.parameters)
+    return replace(rates, values=values)

@@ -14,6 +14,8 @@ from uarchlab.localize.stalls.suspicion import CLEAR_SIGMAS, FEATURE, PRIOR, wit
 _TYPE_GROUPS = 4
 # The weights of a stall, of pressure and of a match, and the bias against an alarm, before any training.
 _ALARM_PRIOR = np.array([6.0, 2.0, 10.0, 3.0])
+# With too few designs to rehearse on, a design that is nearer to a training bug than to none raises the alarm.
+_UNREHEARSED_ALARM = np.array([6.0, 2.0, 30.0, 3.0])
 
 
 class Judge(Stored):
@@ -41,12 +43,14 @@ class Judge(Stored):
             kept = np.isin(labels.units[asked], findable) | ~labels.buggy[asked]
             tables.append(with_matches(features[asked], matches, owners)[kept])
             designs.append(np.flatnonzero(asked)[kept])
+        if not tables:
+            return cls(ranking=np.array(list(PRIOR.values())), alarm=_UNREHEARSED_ALARM)
         table, rows = np.concatenate(tables), np.concatenate(designs)
         buggy, share = labels.buggy[rows], 1 / np.bincount(rows)[rows]
         chosen = np.array([units.index(unit) for unit in labels.units[rows][buggy]], dtype=int)
         ranking = fit_weights(table[buggy], chosen, share[buggy], np.array(list(PRIOR.values())))
         alarm = _ALARM_PRIOR
-        if not buggy.all():
+        if buggy.any() and not buggy.all():
             # As many designs are taken to be bug-free as not.
             share[buggy] *= share[~buggy].sum() / share[buggy].sum()
             alarm = fit_weights(_alarm_features(table), buggy.astype(int), share, _ALARM_PRIOR)
@@ -66,7 +70,8 @@ def _rehearsals(
         for group in range(_TYPE_GROUPS):
             asked, unknown = labels.folds == fold, groups == group
             used = ~asked & ~np.isin(labels.types, types[unknown])
-            yield asked, signatures.match_after_fitting(used, asked), unknown
+            if used.any():
+                yield asked, signatures.match_after_fitting(used, asked), unknown
 
 
 def _alarm_features(features: np.ndarray) -> np.ndarray:

@@ -1,23 +1,23 @@
-"""What the training designs' counters look like: to tell how noisy a run is, and whether it is like them at all."""
+"""What the training designs' counters look like: to tell whether a run is like them."""
 
 import numpy as np
 
 from uarchlab.localize.stalls.cases import Cases
 from uarchlab.localize.stalls.rates import Rates
-from uarchlab.localize.stalls.statistics import mean, quantile
+from uarchlab.localize.stalls.statistics import mean, quantile, spread
 from uarchlab.localize.stalls.stored import Array, Stored
 from uarchlab.traces.dataset import TOTALS
 
 # A counter is fixed by the program if it is common, and no architecture or bug moves it by more than this.
 _COMMON, _FIXED_WITHIN = 0.01, 0.003
-# Medians of absolute errors are this many standard deviations.
-_MEDIAN_SIGMAS = 0.6745
 _STRAY_FACTOR = 1.5
 
 
 class Norms(Stored):
-    """All are workloads x counters. `floor` is the rate below which differences mean nothing."""
+    """`lengths` has each workload's instructions, where the designs agree on them; the rest are workloads x
+    counters. `floor` is the rate below which differences mean nothing."""
 
+    lengths: Array
     healthy: Array
     floor: Array
     lowest: Array
@@ -31,18 +31,13 @@ class Norms(Stored):
         fixed = (usual > _COMMON) & (highest - lowest < _FIXED_WITHIN * usual)
         fixed[:, : len(TOTALS)] = False
         healthy = mean(values[is_healthy], 0) if is_healthy.any() else usual
-        return cls(healthy=healthy, floor=0.01 * usual + 1e-5, lowest=lowest, highest=highest, fixed=fixed)
+        lengths = quantile(rates.lengths, 0.5)
+        lengths[spread(rates.lengths / lengths - 1) > _FIXED_WITHIN] = np.nan
+        floor = 0.01 * usual + 1e-5
+        return cls(lengths=lengths, healthy=healthy, floor=floor, lowest=lowest, highest=highest, fixed=fixed)
 
     def logarithms(self, values: np.ndarray) -> np.ndarray:
         return np.log(values + self.floor)
-
-    def noise(self, rates: Rates, references: Rates | None) -> np.ndarray:
-        """By design and workload: how far the counters that the program alone decides are from what they should be."""
-        baseline = self.healthy if references is None else references.values
-        errors = np.where(self.fixed, abs(self.logarithms(rates.values) - self.logarithms(baseline)), np.nan)
-        errors = errors[..., self.fixed.any(0)].T
-        own, overall = quantile(errors, 0.5), quantile(errors.reshape(-1, errors.shape[2]), 0.5)
-        return np.nan_to_num(np.fmax(own, overall).T) / _MEDIAN_SIGMAS
 
     def stray_share(self, rates: Rates) -> np.ndarray:
         """By design, the share of the counts that differ between training designs and lie well outside their range."""

@@ -1,5 +1,7 @@
 """Declared parameters as numbers: the logarithm of a size against the usual one, or which choice was made."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -35,18 +37,16 @@ class Parameter(Stored):
         sizes = self._sizes(declared)
         return np.log(np.where(sizes == 0, 0.1, sizes / (self.usual or 1)))[:, None]
 
-    def objections(self, parameters: pd.DataFrame) -> list[str]:
-        """For each design, why its value is unlike the training designs', or nothing."""
-        declared = self._declared(parameters)
+    def objections(self, parameters: pd.DataFrame) -> Iterator[str]:
+        """Why a declared value is unlike the training designs'."""
+        declared = self._declared(parameters).dropna()
         if self.choices:
-            strange, known = declared.notna() & ~declared.isin(self.choices), " or ".join(self.choices)
+            strange, known = [value for value in declared if value not in self.choices], " or ".join(self.choices)
         else:
-            sizes = self._sizes(declared)
-            strange = (sizes < self.lowest / _STRETCH) | (sizes > self.highest * _STRETCH)
+            low, high = self.lowest / _STRETCH, self.highest * _STRETCH
+            strange = [f"{size:g}" for size in self._sizes(declared) if not low <= size <= high]
             known = f"{self.lowest:g} to {self.highest:g}"
-            declared = pd.Series(sizes).map("{:g}".format)
-        reasons = (f"{self.name} is {value}, where the training designs have {known}" for value in declared)
-        return [reason * bool(flag) for reason, flag in zip(reasons, strange, strict=True)]
+        return (f"{self.name} is {value}, where the training designs have {known}" for value in strange)
 
     def _declared(self, parameters: pd.DataFrame) -> pd.Series:
         return parameters[self.name] if self.name in parameters else pd.Series(np.nan, parameters.index)
@@ -54,5 +54,7 @@ class Parameter(Stored):
     def _sizes(self, declared: pd.Series) -> np.ndarray:
         sizes = pd.to_numeric(declared, errors="coerce").to_numpy(dtype=float)
         if (wrong := declared.notna().to_numpy() & ~((sizes >= 0) & np.isfinite(sizes))).any():
-            raise InputError(f"the parameter {self.name} must be a number, 0 or more, not {declared[wrong].iloc[0]}")
+            raise InputError(
+                f"the declared parameter {self.name} must be a number, 0 or more, not {declared[wrong].iloc[0]}"
+            )
         return sizes

@@ -15,30 +15,35 @@ _COUNTERS_AT_ONCE = 32
 
 @dataclass(frozen=True)
 class Rates:
-    """`values` is designs x workloads x counters, with the totals first; NaN was not measured."""
+    """`values` is designs x workloads x counters, with the totals first; NaN was not measured. `lengths` has each
+    trace's instructions."""
 
     values: np.ndarray
     parameters: pd.DataFrame
+    lengths: np.ndarray
 
     @classmethod
-    def of(cls, run: Dataset, workloads: Sequence[str], counters: Sequence[str]) -> "Rates":
+    def of(cls, run: Dataset, workloads: Sequence[str], counters: Sequence[str], whole: bool) -> "Rates":
+        """With `whole`, a counter must have been measured throughout a trace: exact accounts need the same windows."""
         windows, starts = run.counters, trace_starts(run.counters)
         designs = pd.Index(windows["design"].unique())
         rows = designs.get_indexer(windows["design"].iloc[starts])
         columns = pd.Index(workloads).get_indexer(windows["workload"].iloc[starts])
         values = np.full((len(designs), len(workloads), len(counters)), np.nan)
         instructions = counts(windows, ["instructions"])
+        totals, lengths = np.add.reduceat(instructions, starts), values[..., 0].copy()
+        lengths[rows, columns] = totals[:, 0]
         for first in range(0, len(counters), _COUNTERS_AT_ONCE):
             block = slice(first, first + _COUNTERS_AT_ONCE)
             events = counts(windows, counters[block])
             measured = ~np.isnan(events)
             total, basis = (np.add.reduceat(np.where(measured, part, 0), starts) for part in (events, instructions))
-            values[rows, columns, block] = total / np.where(basis > 0, basis, np.nan)
-        return cls(values, declared_parameters(run).reindex(designs))
+            values[rows, columns, block] = total / np.where((basis > 0) & (basis >= whole * totals), basis, np.nan)
+        return cls(values, declared_parameters(run).reindex(designs), lengths)
 
     @property
     def designs(self) -> pd.Index:
         return self.parameters.index
 
     def take(self, rows: np.ndarray) -> "Rates":
-        return Rates(self.values[rows], self.parameters.iloc[rows])
+        return Rates(self.values[rows], self.parameters.iloc[rows], self.lengths[rows])

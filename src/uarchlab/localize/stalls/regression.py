@@ -51,6 +51,8 @@ def fit_lines(problem: Problem, used: np.ndarray, folds: np.ndarray) -> Fit:
     shifts = np.zeros((folds.max() + 1, *lines.shape))
     for fold in np.unique(folds):
         aside = folds == fold
+        if not fitted[~aside].any():
+            continue
         others = _solve(problem, causes, target, weights * ~aside[:, None], scale)
         errors[aside] = target[aside] - (causes[aside] * others).sum(2)
         shifts[fold] = others - lines

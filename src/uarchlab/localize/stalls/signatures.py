@@ -26,7 +26,8 @@ class Signatures(Stored):
 
     def match(self, features: np.ndarray) -> np.ndarray:
         """Designs x bug types: near 1 for a design of that type, and near 0 for any other."""
-        share = np.maximum((~np.isnan(features)).mean((1, 2)), 1e-3)[:, None]
+        # Workloads cancel each other's errors, so a part of them is scaled up only halfway.
+        share = np.sqrt(np.maximum((~np.isnan(features)).mean((1, 2)), 1e-3))[:, None]
         return np.tensordot(_standardise(features, self.centre, self.scale), self.weights, 2) / share + self.offsets
 
 

@@ -2,67 +2,68 @@
 
 import numpy as np
 
+from uarchlab.errors import listing
 from uarchlab.localize.findings import Verdict
 from uarchlab.localize.stalls.fitted import Assessment, Fitted
-from uarchlab.localize.stalls.statistics import mean
 from uarchlab.traces.dataset import TOTALS
 
-# Counters that the program alone decides are this far off only if it is another program.
-_MOST_NOISE = 0.15
+# A trace is this noisy only if it is of other code, or was cut short.
+_MOST_NOISE = 0.3
 _MOST_STRAY = 0.08
 _SURE_SIGMAS = 5
 # One workload must lose this many times what counts as a regression over all of them.
 _ALONE_FACTOR = 20
+# How far a clock can be off while every count stays the same.
+_MOST_DRIFT = 0.1
 
 
-def verdicts_alone(fitted: Fitted, assessment: Assessment) -> list[Verdict]:
+def verdict_alone(fitted: Fitted, assessment: Assessment, row: int) -> Verdict:
     """A design that is declared like the training designs and does not act like them has a bug."""
-    rates = assessment.cases.rates
-    objections = [parameter.objections(rates.parameters) for parameter in fitted.parameters]
-    strays, is_declared = fitted.norms.stray_share(rates), fitted.declares(rates)
-    verdicts = []
-    for row, chance in enumerate(assessment.chance.round(4).tolist()):
-        reasons = [*_other_programs(assessment, row, "the training designs"), *(each[row] for each in objections)]
-        if strays[row] > _MOST_STRAY and not (is_declared[row] and chance > 0.5):
-            reasons.append(f"{strays[row]:.0%} of its counts lie well outside the training designs' range")
-        if any(reasons):
-            verdicts.append(Verdict("unfamiliar", "; ".join(filter(None, reasons))))
-        else:
-            percent = min(max(round(100 * chance), 1), 99)
-            verdicts.append(Verdict("bug" if chance > 0.5 else "no-bug", f"the chance of a bug is {percent}%", chance))
-    return verdicts
+    cases, chance = assessment.cases.take(row), round(float(assessment.chance[row]), 4)
+    reasons = [reason for parameter in fitted.parameters for reason in parameter.objections(cases.rates.parameters)]
+    stray = fitted.norms.stray_share(cases.rates)[0]
+    if other := _other_runs(fitted, cases.noise[0], "training"):
+        reasons.append(other)
+    elif stray > _MOST_STRAY and not (fitted.declares(cases.rates)[0] and chance > 0.5):
+        reasons.append(f"{stray:.0%} of its counts lie well outside the training designs' range")
+    if reasons:
+        return Verdict("unfamiliar", "; ".join(reasons))
+    percent = min(max(round(100 * chance), 1), 99)
+    reason = f"the chance of a bug is {percent}%" + _noise_note(np.median(cases.noise))
+    return Verdict("bug" if chance > 0.5 else "no-bug", reason, chance)
 
 
-def verdicts_against_references(fitted: Fitted, assessment: Assessment, least: float) -> list[Verdict]:
-    """A regression is a slowdown of more than `least` that the noise, or a signal beyond the noise, does not excuse."""
-    cases = assessment.cases
+def verdict_against_reference(fitted: Fitted, assessment: Assessment, row: int, least: float) -> Verdict:
+    """A regression is a slowdown of more than `least` that is beyond the noise, or comes with a signal that is."""
+    cases = assessment.cases.take(row)
     assert cases.references is not None
-    moves = fitted.norms.logarithms(cases.rates.values) - fitted.norms.logarithms(cases.references.values)
-    # Where the counts are exact and only the time differs, the clock was noisy and the design is the same.
-    only_time = ~np.nan_to_num(moves[..., len(TOTALS) :]).any((1, 2)) & (len(fitted.counters) > len(TOTALS))
-    strongest = np.nan_to_num([np.zeros(len(moves)), *(symptom.sigmas for symptom in assessment.symptoms)]).max(0)
-    verdicts = []
-    for row, slowdowns in enumerate(cases.slowdown):
-        known = ~np.isnan(slowdowns)
-        slowdowns, noise = slowdowns[known], cases.noise[row, known]
-        overall, usual_noise = slowdowns.mean(), np.median(noise)
-        allowance = np.sqrt(mean(noise**2, 0)) * (1 + 3 / np.sqrt(len(noise)))
-        broad = overall > least and (overall > allowance or strongest[row] > _SURE_SIGMAS)
-        narrow = (slowdowns > np.maximum(_ALONE_FACTOR * least, _SURE_SIGMAS * noise)).any()
-        is_bug = (broad or narrow) and not only_time[row]
-        worst = np.array(fitted.workloads)[known][slowdowns.argmax()]
-        reason = f"IPC is {np.expm1(-overall):+z.2%} against the reference"
-        reason += f", and {np.expm1(-slowdowns.max()):+.2%} in {worst}" * bool(is_bug)
-        reason += f"; the counts' noise is taken as {usual_noise:.1%}" * bool(usual_noise > least)
-        reason += "; no counter has moved" * bool(only_time[row] and overall)
-        if strange := _other_programs(assessment, row, "the reference"):
-            verdicts.append(Verdict("unfamiliar", f"{strange[0]}; {reason}"))
-        else:
-            verdicts.append(Verdict("bug" if is_bug else "no-bug", reason))
-    return verdicts
+    slowdowns, noise = cases.slowdown[0], cases.noise[0]
+    other = _other_runs(fitted, noise, "the reference")
+    comparable = ~np.isnan(slowdowns) & (noise <= _MOST_NOISE)
+    if not comparable.any():
+        return Verdict("unfamiliar", other)
+    # One noisy trace should not blunt the others.
+    steady = comparable & (noise <= 3 * np.median(noise[comparable]) + 0.01)
+    overall, usual_noise = slowdowns[steady].mean(), np.sqrt((noise[steady] ** 2).mean())
+    strongest = np.nan_to_num([0, *(symptom.sigmas[row] for symptom in assessment.symptoms)]).max()
+    broad = overall > least and (overall > usual_noise * (1 + 3 / np.sqrt(steady.sum())) or strongest > _SURE_SIGMAS)
+    narrow = (slowdowns > np.maximum(_ALONE_FACTOR * least, _SURE_SIGMAS * noise))[comparable].any()
+
+    reason = f"IPC is {np.expm1(-overall):+z.2%} against the reference"
+    moves = np.nan_to_num(cases.rates.values - cases.references.values)[..., len(TOTALS) :]
+    if (broad or narrow) and overall < _MOST_DRIFT and moves.size and not moves.any():
+        return Verdict("unfamiliar" if other else "no-bug", f"{reason}, but no counter has moved")
+    if broad or narrow:
+        worst = np.where(comparable, slowdowns, -np.inf).argmax()
+        reason += f", and {np.expm1(-slowdowns[worst]):+.2%} in {fitted.workloads[worst]}"
+    reason += _noise_note(usual_noise) + f"; {other}" * bool(other)
+    return Verdict("bug" if broad or narrow else "unfamiliar" if other else "no-bug", reason)
 
 
-def _other_programs(assessment: Assessment, row: int, baseline: str) -> list[str]:
-    noise = np.median(assessment.cases.noise[row])
-    reason = f"the counters that the programs alone decide are not as in {baseline}, so other code or inputs were run"
-    return [reason] * bool(noise > _MOST_NOISE)
+def _other_runs(fitted: Fitted, noise: np.ndarray, baseline: str) -> str:
+    names = np.array(fitted.workloads)[noise > _MOST_NOISE].tolist()
+    return f"other code, inputs or lengths were run than in {baseline}, for {listing(names)}" if names else ""
+
+
+def _noise_note(noise: float) -> str:
+    return f"; the counts' noise is taken as {noise:.1%}" if noise >= 0.001 else ""

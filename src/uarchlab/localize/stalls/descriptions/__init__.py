@@ -11,6 +11,7 @@ from pydantic import Field, StringConstraints
 
 from uarchlab.errors import InputError, listing
 from uarchlab.settings import Settings
+from uarchlab.traces.dataset import BUG_FREE
 
 # In lower case, as the designs table is read.
 Unit = Annotated[str, StringConstraints(to_lower=True)]
@@ -42,16 +43,25 @@ class Description(Settings):
     def read(cls, path: Path) -> Self:
         try:
             content = yaml.safe_load(path.read_bytes())
-        except yaml.YAMLError as error:
+        except (yaml.YAMLError, RecursionError) as error:
             raise InputError(f"{path}: is not YAML ({' '.join(str(error).split())})") from error
+        if not isinstance(content, dict):
+            raise InputError(f"{path}: expected keys such as `signals`")
         return cls.parse(content, path)
 
     def check(self, counters: Sequence[str], units: Collection[str]) -> None:
         """Refuse a user's description with slips that would silently switch its signals off."""
+        named = {*units, *(signal.unit for signal in self.signals)} - {BUG_FREE}
         for signal in self.signals:
-            for count in (signal.count, *(split_factor(cause)[0] for cause in signal.given)):
-                if not matching(count, counters):
-                    raise InputError(f"the description of {signal.unit}: no counter matches {count}")
+            causes = [split_factor(cause)[0] for cause in signal.given]
+            for term in " + ".join([signal.count, *causes, *filter(None, signal.also.values())]).split(" + "):
+                if not matching(term, counters):
+                    raise InputError(f"the description of {signal.unit}: no counter matches {term}")
+            if signal.scale == "bound" and not causes:
+                raise InputError(f"the description of {signal.unit}: a bound needs `given`")
+        mentioned = [unit for signal in self.signals for unit in (signal.unit, *signal.also)]
+        if strange := {*mentioned, *self.unobserved} - named:
+            raise InputError(f"the description names {listing(sorted(strange))}, which has no signal or training bug")
         if self.signals and not {signal.unit for signal in self.signals} & {*units}:
             raise InputError(f"the description names none of the labelled units ({listing(sorted(units))})")
 

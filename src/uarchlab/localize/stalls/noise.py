@@ -1,0 +1,59 @@
+"""How far each trace's counts are from what a faithful run of the same code would give."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from uarchlab.localize.stalls.norms import Norms
+from uarchlab.localize.stalls.rates import CYCLES, Rates
+from uarchlab.localize.stalls.statistics import quantile
+from uarchlab.localize.stalls.symptoms import Probe
+
+# A median of absolute errors is this many standard deviations.
+_MEDIAN_SIGMAS = 0.6745
+# A bug upsets one or two accounts, and noise upsets all of them.
+_FEWEST_ACCOUNTS = 5
+_MOST_GAIN = 0.03
+
+
+def estimate_noise(
+    norms: Norms, probes: Sequence[Probe], rates: Rates, references: Rates | None, exact: bool
+) -> np.ndarray:
+    """A relative error by design and workload: the largest that any sign suggests."""
+    imbalance = sum(_imbalance(probes, one) ** 2 for one in (rates, references) if one) ** 0.5
+    signs = [_other_work(norms, rates, references), _other_length(norms, rates, references, exact)]
+    overall = np.fmax(imbalance, _gains(rates, references) if references else 0)
+    return np.nan_to_num(np.fmax(np.fmax(*signs), overall[:, None]))
+
+
+def _gains(rates: Rates, references: Rates) -> np.ndarray:
+    """By design. Noise makes as many workloads faster as slower, and a bug does not; large gains are no noise."""
+    slowdown = np.log(rates.values[..., CYCLES] / references.values[..., CYCLES])
+    return (-quantile(slowdown.T, 0.25) / _MEDIAN_SIGMAS).clip(0, _MOST_GAIN)
+
+
+def _other_work(norms: Norms, rates: Rates, references: Rates | None) -> np.ndarray:
+    """The deviation of the counters that the program alone decides."""
+    baseline = norms.healthy if references is None else references.values
+    errors = np.where(norms.fixed, abs(norms.logarithms(rates.values) - norms.logarithms(baseline)), np.nan)
+    errors = errors[..., norms.fixed.any(0)].T
+    own, overall = quantile(errors, 0.5), quantile(errors.reshape(-1, errors.shape[2]), 0.5)
+    return np.fmax(own, overall).T / _MEDIAN_SIGMAS
+
+
+def _other_length(norms: Norms, rates: Rates, references: Rates | None, exact: bool) -> np.ndarray:
+    """A run that was cut short has missed some phases. Hardware is often measured for a fixed time instead."""
+    stretch = np.log(rates.lengths / (norms.lengths if references is None else references.lengths))
+    if exact or references is None:
+        return abs(stretch)
+    slowdown = np.log(rates.values[..., CYCLES] / references.values[..., CYCLES])
+    return np.minimum(abs(stretch), abs(stretch + slowdown))
+
+
+def _imbalance(probes: Sequence[Probe], rates: Rates) -> np.ndarray:
+    """By design, the usual error in the accounts that balance exactly in training."""
+    excesses = [probe.plain.excess(rates) for probe in probes if probe.plain.balances]
+    if len(excesses) < _FEWEST_ACCOUNTS:
+        return np.zeros(len(rates.values))
+    errors = [abs(one.amount) / np.where(one.sensitivity > 0, one.sensitivity, np.nan) for one in excesses]
+    return np.nan_to_num(quantile(np.hstack(errors).T, 0.5)) / _MEDIAN_SIGMAS
