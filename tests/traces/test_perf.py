@@ -103,6 +103,7 @@ def test_a_summary_a_repeated_event_and_the_programs_output_change_nothing(layou
         (perf_text(TWO) + perf_text(TWO).split("\n", 1)[1], "goes back in time"),
         (perf_text(TWO[:1], ",", interval=False).split("\n", 1)[1] * 2, "more than one run"),
         (perf_text(TWO[:1], interval=False).partition("       0.12")[0], "cut short"),
+        (perf_text(TWO).partition("cles")[0], "cut short in line 5"),
         (perf_text([]), "holds no counts"),
         (perf_text(TWO, ",").replace(",1500,", ",15x0,"), "line 3 is no row"),
         (perf_text(TWO).replace(" 1500 ", " 15x0 "), "line 4 is no row"),

@@ -44,6 +44,7 @@ def read_perf(path: Path) -> pd.DataFrame:
 def _rows(lines: Iterable[str], parse: Parser, path: Path) -> Iterator[Row]:
     """The counts, less the summary that may follow intervals. The program's own output may stand among them."""
     headers: Counter[str] = Counter()
+    events: set[str] = set()
     timed = in_totals = False
     for number, line in enumerate(lines, start=1):
         if " seconds " in line and _FOOTER.search(line):
@@ -53,6 +54,9 @@ def _rows(lines: Iterable[str], parse: Parser, path: Path) -> Iterator[Row]:
         if not row and (time := _TIME.search(line)) and line[: time.start()].strip():
             row = parse(line[time.start() :])  # the program left its own line unfinished
         if row and (row.time or not timed) and (row.time or in_totals or parse is not plain_row):
+            if row.event not in events and line.endswith(row.event):
+                raise InputError(f"{path}: is cut short in line {number}; if that is whole, end it with a line break")
+            events.add(row.event)
             timed = timed or bool(row.time)
             yield row
         elif header := next((header for header in (_STARTED, TOTALS_HEADER) if header in line), None):
