@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 import uarchlab
 from uarchlab.traces.dataset import KEYS, Dataset
@@ -140,6 +141,7 @@ def time_function(command: str) -> float:
 def main() -> None:
     commands = [command for command in CASES if command.startswith(tuple(sys.argv[1:]) or "")]
     os.environ |= {"LOKY_MAX_CPU_COUNT": "1", "OMP_NUM_THREADS": "1"}
+    threadpool_limits(1)  # NumPy is loaded already
     os.environ.pop("MLFLOW_TRACKING_URI", None)
     print("| Command | CPU s | x10 | Function, CPU s | x10 | Peak MiB | x10 |\n|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:

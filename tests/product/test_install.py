@@ -28,9 +28,12 @@ class Installation:
         self.folder, self.python = folder, folder / "environment/bin/python"
         self.libraries = Path(sysconfig.get_path("purelib", "venv", {"base": folder / "environment"}))
         self.variables = environment(self.python) | {"XDG_CACHE_HOME": str(folder / "cache")}
-        zig = run(sys.executable, "-m", "ziglang", "env")
-        # zig's C library is built once for each user, not for each environment.
-        self.variables["ZIG_GLOBAL_CACHE_DIR"] = re.findall('global_cache_dir = "(.*)"', zig)[0]
+        # zig keys its build of the C library on the sources' path, so with these it is not built again.
+        zig = dict(re.findall(r'(\w+_dir) = "(.*)"', run(sys.executable, "-m", "ziglang", "env")))
+        self.variables |= {
+            "ZIG_GLOBAL_CACHE_DIR": zig["global_cache_dir"],
+            "ZIG_LIB_DIR": os.path.realpath(zig["lib_dir"]),
+        }
         for name in ("PYTHONPATH", "NUMBA_CACHE_DIR"):
             self.variables.pop(name, None)
         run(UV, "venv", "--python", sys.executable, folder / "environment")
