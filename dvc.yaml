@@ -146,6 +146,7 @@ stages:
       - src/uarchlab/traces/dataset
       - src/uarchlab/localize/card.py
       - src/uarchlab/localize/cost.py
+      - src/uarchlab/localize/findings.py
       - src/uarchlab/localize/holdout.py
       - src/uarchlab/localize/method.py
       - src/uarchlab/localize/method_files.py
@@ -193,7 +194,9 @@ stages:
       - src/uarchlab/localize/answers
       - src/uarchlab/localize/card.py
       - src/uarchlab/localize/cost.py
+      - src/uarchlab/localize/declarations.py
       - src/uarchlab/localize/evaluation
+      - src/uarchlab/localize/findings.py
       - src/uarchlab/localize/holdout.py
       - src/uarchlab/localize/method.py
       - src/uarchlab/localize/method_files.py

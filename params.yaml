@@ -19,6 +19,7 @@ methods:
     ipc: {trees: 250, depth: 2, folds: 5}
     networks: {filters: [32, 32], dense: [64, 32], epochs: 3, learning_rate: 0.005, smoothing: 0.2}
     copies: 20
+  stalls: {}
 
 # The ensemble of cbc and p2bc; write [] to go without.
 ensembles: [ensemble]

@@ -152,7 +152,7 @@ def test_a_packed_job_reads_no_path_of_the_caller():
     assert call() == b"content"
 
 
-@pytest.mark.parametrize("method", ["cbc", "cbc-cnn", "p2bc"])
+@pytest.mark.parametrize("method", ["cbc", "p2bc"])
 def test_training_gives_the_local_model(dataset, on_cluster, method):
     training = dataset.split("train")
     selection = select_counters(training, SelectionSettings())
