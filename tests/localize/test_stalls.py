@@ -20,6 +20,7 @@ from uarchlab.localize.evaluation import evaluate_on
 from uarchlab.localize.selection import Selection
 from uarchlab.localize.stalls import descriptions
 from uarchlab.localize.stalls.descriptions import Description, built_in_description, matching
+from uarchlab.localize.stalls.signatures import SignatureFit
 from uarchlab.localize.stalls.statistics import quantile
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.dataset.storage import read_dataset, write_dataset
@@ -338,6 +339,15 @@ def test_a_pattern_matches_whole_dotted_parts_in_any_case():
     names = ["cycles", "cpu.fetch.cycles", "cpu.prefetch.cycles", "cpu.Fetch.idleCycles", "L1-dcache-loads"]
     assert matching("cycles", names) == [0]
     assert matching("fetch.*cycles + l1-dcache-loads", names) == [1, 3, 4]
+
+
+def test_leaving_designs_out_of_the_signatures_equals_fitting_without_them():
+    random = np.random.default_rng(0)
+    features, types, used = random.normal(size=(30, 3, 4)), random.random((30, 2)), np.arange(30) % 3 > 0
+    table = ((features - features.mean(0)) / (features.std(0) + 1e-3)).reshape(30, -1)
+    gram = table @ table.T / (table**2).sum(1).mean() + 1
+    plain = gram[~used][:, used] @ np.linalg.solve(gram[used][:, used] + 0.2 * np.eye(20), types[used])
+    np.testing.assert_allclose(SignatureFit(features, types).match_after_fitting(used, ~used), plain, atol=1e-7)
 
 
 @given(arrays(float, st.tuples(st.integers(1, 6), st.just(3)), elements=st.sampled_from([np.nan, -2, 0, 1, 7.5])))

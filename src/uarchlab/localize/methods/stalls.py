@@ -14,7 +14,7 @@ from uarchlab.localize.selection import Selection
 from uarchlab.localize.stalls.descriptions import Description
 from uarchlab.localize.stalls.evidence import Witness
 from uarchlab.localize.stalls.fitted import Assessment, Fitted, fit
-from uarchlab.localize.stalls.verdicts import verdict_against_reference, verdict_alone
+from uarchlab.localize.stalls.verdicts import verdict_against_reference, verdicts_alone
 from uarchlab.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
 
@@ -67,7 +67,7 @@ class Stalls(Method):
         for assessment in self._assess(run):
             designs = assessment.cases.rates.designs
             if assessment.cases.references is None:
-                found = [verdict_alone(fitted, assessment, row) for row in range(len(designs))]
+                found = list(verdicts_alone(fitted, assessment))
                 healthy = 1 - assessment.chance
             else:
                 found = [verdict_against_reference(fitted, assessment, row, least) for row in range(len(designs))]

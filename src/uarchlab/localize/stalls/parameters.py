@@ -1,7 +1,5 @@
 """Declared parameters as numbers: the logarithm of a size against the usual one, or which choice was made."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 
@@ -37,16 +35,19 @@ class Parameter(Stored):
         sizes = self._sizes(declared)
         return np.log(np.where(sizes == 0, 0.1, sizes / (self.usual or 1)))[:, None]
 
-    def objections(self, parameters: pd.DataFrame) -> Iterator[str]:
-        """Why a declared value is unlike the training designs'."""
+    def objections(self, parameters: pd.DataFrame) -> dict[str, str]:
+        """By design, where its declared value is unlike the training designs': why."""
         declared = self._declared(parameters).dropna()
         if self.choices:
-            strange, known = [value for value in declared if value not in self.choices], " or ".join(self.choices)
+            strange, known = declared[~declared.isin(self.choices)], " or ".join(self.choices)
         else:
-            low, high = self.lowest / _STRETCH, self.highest * _STRETCH
-            strange = [f"{size:g}" for size in self._sizes(declared) if not low <= size <= high]
+            sizes = pd.Series(self._sizes(declared), declared.index)
+            strange = sizes[~sizes.between(self.lowest / _STRETCH, self.highest * _STRETCH)].map("{:g}".format)
             known = f"{self.lowest:g} to {self.highest:g}"
-        return (f"{self.name} is {value}, where the training designs have {known}" for value in strange)
+        return {
+            design: f"{self.name} is {value}, where the training designs have {known}"
+            for design, value in strange.items()
+        }
 
     def _declared(self, parameters: pd.DataFrame) -> pd.Series:
         return parameters[self.name] if self.name in parameters else pd.Series(np.nan, parameters.index)

@@ -32,7 +32,7 @@ class Signatures(Stored):
 
 
 class SignatureFit:
-    """One Gram matrix serves the final fit and all the fits that leave designs out."""
+    """One inverse serves the final fit and all the fits that leave designs out."""
 
     def __init__(self, features: np.ndarray, types: np.ndarray) -> None:
         """`types` is designs x bug types, with no entry for a bug-free design."""
@@ -43,19 +43,19 @@ class SignatureFit:
         self._gram = self._table @ self._table[self._kept].T
         self._size = np.trace(self._gram[self._kept]) / self._kept.sum() + 1e-9
         self._gram = self._gram / self._size + 1
-        self._types = types
+        self._inverse = np.linalg.inv(self._gram[self._kept] + _PENALTY * np.eye(self._kept.sum()))
+        self._duals = self._inverse @ types[self._kept]
 
     def match_after_fitting(self, used: np.ndarray, asked: np.ndarray) -> np.ndarray:
-        return self._gram[asked][:, used[self._kept]] @ self._solve(used)
+        """The other designs are taken out of the full fit by the block inverse, which is exact."""
+        out = ~used[self._kept]
+        correction = np.linalg.solve(self._inverse[np.ix_(out, out)], self._duals[out])
+        return self._gram[asked] @ (self._duals - self._inverse[out].T @ correction)
 
     def signatures(self) -> Signatures:
-        duals = self._solve(self._kept)
+        duals = self._duals
         weights = (self._table[self._kept].T @ duals / self._size).reshape(*self._centre.shape, -1)
         return Signatures(centre=self._centre, scale=self._scale, weights=weights, offsets=duals.sum(0))
-
-    def _solve(self, used: np.ndarray) -> np.ndarray:
-        gram = self._gram[used & self._kept][:, used[self._kept]]
-        return np.linalg.solve(gram + _PENALTY * np.eye(len(gram)), self._types[used & self._kept])
 
 
 def _standardise(features: np.ndarray, centre: np.ndarray, scale: np.ndarray) -> np.ndarray:

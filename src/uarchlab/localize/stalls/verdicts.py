@@ -1,5 +1,7 @@
 """Decide whether a design has a bug, has none, or is too unlike the training designs to tell."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from uarchlab.errors import listing
@@ -17,20 +19,22 @@ _ALONE_FACTOR = 20
 _MOST_DRIFT = 0.1
 
 
-def verdict_alone(fitted: Fitted, assessment: Assessment, row: int) -> Verdict:
+def verdicts_alone(fitted: Fitted, assessment: Assessment) -> Iterator[Verdict]:
     """A design that is declared like the training designs and does not act like them has a bug."""
-    cases, chance = assessment.cases.take(row), round(float(assessment.chance[row]), 4)
-    reasons = [reason for parameter in fitted.parameters for reason in parameter.objections(cases.rates.parameters)]
-    stray = fitted.norms.stray_share(cases.rates)[0]
-    if other := _other_runs(fitted, cases.noise[0], "training"):
-        reasons.append(other)
-    elif stray > _MOST_STRAY and not (fitted.declares(cases.rates)[0] and chance > 0.5):
-        reasons.append(f"{stray:.0%} of its counts lie well outside the training designs' range")
-    if reasons:
-        return Verdict("unfamiliar", "; ".join(reasons))
-    percent = min(max(round(100 * chance), 1), 99)
-    reason = f"the chance of a bug is {percent}%" + _noise_note(np.median(cases.noise))
-    return Verdict("bug" if chance > 0.5 else "no-bug", reason, chance)
+    rates, noise = assessment.cases.rates, assessment.cases.noise
+    objections = [parameter.objections(rates.parameters) for parameter in fitted.parameters]
+    strays, is_declared = fitted.norms.stray_share(rates), fitted.declares(rates)
+    for row, (design, chance) in enumerate(zip(rates.designs, assessment.chance.round(4).tolist(), strict=True)):
+        reasons = [by_design[design] for by_design in objections if design in by_design]
+        if other := _other_runs(fitted, noise[row], "training"):
+            reasons.append(other)
+        elif strays[row] > _MOST_STRAY and not (is_declared[row] and chance > 0.5):
+            reasons.append(f"{strays[row]:.0%} of its counts lie well outside the training designs' range")
+        if reasons:
+            yield Verdict("unfamiliar", "; ".join(reasons))
+        else:
+            reason = f"the chance of a bug is {min(max(round(100 * chance), 1), 99)}%"
+            yield Verdict("bug" if chance > 0.5 else "no-bug", reason + _noise_note(np.median(noise[row])), chance)
 
 
 def verdict_against_reference(fitted: Fitted, assessment: Assessment, row: int, least: float) -> Verdict:
