@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run paper test lint results ui setup pin
+.PHONY: run paper test pytest lint results ui setup pin
 
 run: setup  ## the whole experiment, up to a model in Production
 	.venv/bin/dvc repro
@@ -10,7 +10,10 @@ paper: setup  ## the same at the papers' scale, in profiles/paper
 	.venv/bin/python -m uarchlab.stages.profile paper
 	cd profiles/paper && ../../.venv/bin/dvc repro
 
-test: lint  ## all checks
+test: setup  ## all checks
+	$(MAKE) --jobs 2 --output-sync lint pytest
+
+pytest: setup
 	.venv/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: setup

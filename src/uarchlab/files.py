@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -165,6 +165,11 @@ def require_model(folder: Path, manifest: Path, kind: str) -> None:
 def digest_of(value: object) -> str:
     """A hash of plain data, whatever the order of a dictionary's keys. Any other object counts by its `repr`."""
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=repr).encode()).hexdigest()[:32]
+
+
+def in_hash_order(names: Iterable[str]) -> list[str]:
+    """An order that is arbitrary, and the same for every seed and machine."""
+    return sorted(names, key=lambda name: hashlib.sha256(name.encode()).digest())
 
 
 def file_digest(path: Path) -> str:

@@ -58,8 +58,7 @@ def summarise_runs(table: RunTable) -> Summary:
 
 def checked_programs(table: RunTable) -> list[ProgramRuns]:
     """The suite's checks without Great Expectations, whose import takes longer than a prediction."""
-    summary = summarise_runs(table)
-    if failures := [failure for check in summary.checks for failure in summary.failures(check)]:
+    if failures := summarise_runs(table).all_failures():
         raise InputError(f"{table.origin}: {describe_failures(failures)}")
     return split_programs(table)
 

@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 from scipy.special import ndtr
-from scipy.stats import norm
 
 from uarchlab.codesign.kernels import similarity
 from uarchlab.codesign.predictors.base import CONFIDENCE, Estimate
@@ -63,7 +62,8 @@ class Completion:
         """Architecture and setting of the runs expected to beat the best so far by most, one to an architecture."""
         unknown = self.deviation > 0
         margin = (np.log(self.measured)[:, None] - self.mean) / np.where(unknown, self.deviation, 1)
-        improvement = np.where(unknown, self.deviation * (margin * ndtr(margin) + norm.pdf(margin)), -1)
+        density = np.exp(-(margin**2) / 2) / np.sqrt(2 * np.pi)
+        improvement = np.where(unknown, self.deviation * (margin * ndtr(margin) + density), -1)
         order = np.argsort(-importance * improvement.max(axis=1), kind="stable")
         rows = order[unknown[order].any(axis=1)][:count]
         return [(int(row), int(self.settings[improvement[row].argmax()])) for row in rows]

@@ -14,7 +14,7 @@ from uarchlab.codesign.predictors import method_class
 from uarchlab.codesign.predictors.base import Estimate, ProgramPredictor, Training
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.errors import InputError, listing
-from uarchlab.files import read_manifest, write_json
+from uarchlab.files import in_hash_order, read_manifest, write_json
 from uarchlab.progress import progress
 from uarchlab.settings import Settings
 
@@ -96,7 +96,7 @@ class Validation(Settings):
 
 def set_aside(architectures: Sequence[str]) -> list[str]:
     """A hash of the names picks the validation architectures, so that every method and seed meets the same ones."""
-    names = sorted(architectures, key=lambda name: hashlib.sha256(name.encode()).digest())
+    names = in_hash_order(architectures)
     return names[: math.ceil(VALIDATION_SHARE * len(names))]
 
 

@@ -12,6 +12,7 @@ from uarchlab.localize.answers.coverage import align
 from uarchlab.localize.cost import stopwatch
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.method import Method, make_method
+from uarchlab.localize.method_files import BEST_METHOD
 from uarchlab.localize.selection import Selection, SelectionSettings, select_counters
 from uarchlab.localize.stalls.descriptions import Description
 from uarchlab.traces.dataset import Dataset
@@ -23,8 +24,6 @@ from uarchlab.validation.trace_checks import Limits
 
 if TYPE_CHECKING:
     from uarchlab.tracking.registry import Version
-
-BEST_METHOD = "stalls"
 
 Values = Mapping[str, Any] | None
 

@@ -1,11 +1,11 @@
 """Set validation architectures aside from the training ones, to judge promotion without the test designs."""
 
-import hashlib
 import math
 
 from pydantic import Field
 
 from uarchlab.errors import InputError
+from uarchlab.files import in_hash_order
 from uarchlab.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 
@@ -22,7 +22,7 @@ def hold_out(dataset: Dataset, settings: HoldoutSettings) -> tuple[Dataset, Data
     training = dataset.split("train")
     families = training.families
     buggy = families[training.labels["unit"] != BUG_FREE]
-    names = sorted(buggy.dropna().unique(), key=lambda name: hashlib.sha256(name.encode()).digest())
+    names = in_hash_order(buggy.dropna().unique())
     if len(names) < 2:
         raise InputError(
             "a registered model needs buggy training designs of two or more architectures, so that one can be "

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from uarchlab.errors import InputError, listing
 
+BEST_METHOD = "stalls"
+
 
 def method_names() -> list[str]:
     return sorted(path.stem.replace("_", "-") for path in Path(__file__).with_name("methods").glob("[!_]*.py"))

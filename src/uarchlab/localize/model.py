@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from uarchlab.errors import InputError, listing
-from uarchlab.files import read_manifest, write_json
+from uarchlab.files import file_digest, read_manifest, write_json
 from uarchlab.localize.card import ModelCard, describe_training
 from uarchlab.localize.method import Method, make_method
 from uarchlab.localize.selection import Selection
@@ -49,15 +49,23 @@ class Localizer:
         return type(self)(describe_training(card.method, method, training).after(card), method)
 
     def save(self, folder: Path) -> None:
-        write_json(folder / CARD_FILE, {"format": FORMAT, **self.card.model_dump()})
+        folder.mkdir(parents=True, exist_ok=True)
         self.method.save(folder)
+        paths = sorted(path for path in folder.rglob("*") if path.is_file())
+        digests = {path.relative_to(folder).as_posix(): file_digest(path) for path in paths}
+        write_json(folder / CARD_FILE, {"format": FORMAT, **self.card.model_dump(), "files": digests})
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        card = ModelCard.parse(read_manifest(folder / CARD_FILE, FORMAT), folder / CARD_FILE)
+        """The files are checked first, since XGBoost can crash on a damaged one."""
+        manifest = read_manifest(folder / CARD_FILE, FORMAT)
+        digests = manifest.pop("files", {})
+        card = ModelCard.parse(manifest, folder / CARD_FILE)
         method = make_method(card.method, card.settings, card.seed)
         try:
+            if changed := [name for name, digest in dict(digests).items() if file_digest(folder / name) != digest]:
+                raise ValueError(f"{listing(changed)} changed since it was written")
             method.load(folder)
-        except (OSError, ValueError, KeyError) as error:
+        except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder}: the model is damaged ({str(error).splitlines()[0]})") from error
         return cls(card, method)

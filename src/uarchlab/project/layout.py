@@ -12,9 +12,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from uarchlab.errors import InputError, listing
 from uarchlab.files import write_text
-from uarchlab.jobs.train import BEST_METHOD
 from uarchlab.localize.holdout import HoldoutSettings
 from uarchlab.localize.method import make_method
+from uarchlab.localize.method_files import BEST_METHOD
 from uarchlab.localize.selection import SelectionSettings
 from uarchlab.tracking.runs import check_name
 from uarchlab.validation.trace_checks import Limits

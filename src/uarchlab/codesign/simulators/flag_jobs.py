@@ -24,6 +24,8 @@ def build_binary(
     try:
         space.compile(sources, path, flags)
     except SimulationError as error:
+        if re.search("No space left|quota exceeded|File too large", str(error)):
+            raise  # the disk's fault must not be kept as the setting's
         path.write_text(f"error: {str(error).replace(str(mirror.root), '') if mirror else error}", "utf-8")
 
 

@@ -40,7 +40,8 @@ def align(run: Dataset, card: ModelCard, counters: list[str]) -> tuple[pd.DataFr
     for (design, workload), flags in zip(shown.index, shown.to_numpy(), strict=True):
         by_design[design][workload] = set(compress(counters, flags))
 
-    coverage = {design: _cover(design, by_workload, card) for design, by_workload in by_design.items()}
+    stats = set(filter(is_stat, counters))
+    coverage = {design: _cover(design, by_workload, stats, card) for design, by_workload in by_design.items()}
     return windows[windows["workload"].isin(card.workloads)], coverage
 
 
@@ -50,7 +51,7 @@ def _respellings(found: list[str], wanted: list[str]) -> dict[str, str]:
     return {name: lacking.pop(name.lower()) for name in found if name not in wanted and name.lower() in lacking}
 
 
-def _cover(design: str, shown: dict[str, set[str]], card: ModelCard) -> Coverage:
+def _cover(design: str, shown: dict[str, set[str]], stats: set[str], card: ModelCard) -> Coverage:
     workloads = list(shown)
     known = [workload for workload in workloads if workload in card.expected_counters]
     if not known:
@@ -59,7 +60,7 @@ def _cover(design: str, shown: dict[str, set[str]], card: ModelCard) -> Coverage
         )
     expected = set().union(*(card.expected_counters[workload] for workload in known))
     # A gem5 stat that another workload shows has just stayed at zero, unless most of them have.
-    zero = set(filter(is_stat, set().union(*shown.values())))
+    zero = stats & set().union(*shown.values())
     absent: set[str] = set()
     for workload in known:
         lacking = set(card.expected_counters[workload]) - shown[workload]

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from uarchlab.files import file_digest
 from uarchlab.localize.findings import Evidence, Verdict, rounded
 from uarchlab.localize.method import Method, Scores
 from uarchlab.localize.selection import Selection
@@ -18,7 +17,7 @@ from uarchlab.localize.stalls.verdicts import verdict_against_reference, verdict
 from uarchlab.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
 
-_FILE, _DIGEST_FILE = "stalls.json", "stalls.sha256"
+_FILE = "stalls.json"
 _USUAL_NOISE = 0.03
 
 
@@ -84,11 +83,8 @@ class Stalls(Method):
 
     def save(self, folder: Path) -> None:
         (folder / _FILE).write_text(self._fitted.model_dump_json(), encoding="utf-8")
-        (folder / _DIGEST_FILE).write_text(file_digest(folder / _FILE), encoding="utf-8")
 
     def load(self, folder: Path) -> None:
-        if (folder / _DIGEST_FILE).read_text(encoding="utf-8") != file_digest(folder / _FILE):
-            raise ValueError(f"{_FILE} has changed since it was written")
         self._fitted = Fitted.model_validate_json((folder / _FILE).read_bytes())
 
     def _assess(self, run: Dataset) -> Iterator[Assessment]:

@@ -24,7 +24,7 @@ class Cases:
     seen_noise: np.ndarray
     least_noise: float = 0
 
-    @property
+    @cached_property
     def noise(self) -> np.ndarray:
         return np.maximum(self.seen_noise, self.least_noise)
 

@@ -39,9 +39,9 @@ def verdicts_alone(fitted: Fitted, assessment: Assessment) -> Iterator[Verdict]:
 
 def verdict_against_reference(fitted: Fitted, assessment: Assessment, row: int, least: float) -> Verdict:
     """A regression is a slowdown of more than `least` that is beyond the noise, or comes with a signal that is."""
-    cases = assessment.cases.take(row)
+    cases = assessment.cases
     assert cases.references is not None
-    slowdowns, noise = cases.slowdown[0], cases.noise[0]
+    slowdowns, noise = cases.slowdown[row], cases.noise[row]
     other = _other_runs(fitted, noise, "the reference")
     comparable = ~np.isnan(slowdowns) & (noise <= _MOST_NOISE)
     if not comparable.any():
@@ -54,7 +54,7 @@ def verdict_against_reference(fitted: Fitted, assessment: Assessment, row: int, 
     narrow = (slowdowns > np.maximum(_ALONE_FACTOR * least, _SURE_SIGMAS * noise))[comparable].any()
 
     reason = f"IPC is {np.expm1(-overall):+z.2%} against the reference"
-    moves = np.nan_to_num(cases.rates.values - cases.references.values)[..., len(TOTALS) :]
+    moves = np.nan_to_num(cases.rates.values[row] - cases.references.values[row])[..., len(TOTALS) :]
     if (broad or narrow) and overall < _MOST_DRIFT and moves.size and not moves.any():
         return Verdict("unfamiliar" if other else "no-bug", f"{reason}, but no counter has moved")
     if broad or narrow:
