@@ -11,7 +11,7 @@ paper: setup  ## the same at the papers' scale, in profiles/paper
 	cd profiles/paper && ../../.venv/bin/dvc repro
 
 test: setup  ## all checks
-	$(MAKE) --jobs 2 --output-sync lint pytest
+	$(MAKE) --jobs 2 --no-print-directory lint pytest
 
 pytest: setup
 	.venv/bin/pytest --numprocesses 2 --dist loadfile

@@ -44,10 +44,7 @@ def test_from_raw_runs_to_an_answer(command, dataset):
     ]
     assert command("import", "runs", "-o", "data", "--json").lines[0]["designs"] == 25
     assert command("validate", "data", "--json").lines[0]["failures"] == []
-    assert (
-        command("train", "data", "-o", "model", "--set", "trees=9", "--set", "beta=1", "--json").lines[0]["designs"]
-        == 14
-    )
+    assert command("train", "data", "-o", "model", "--set", "noise=0.01", "--json").lines[0]["designs"] == 14
     assert command("evaluate", "model", "data", "--json").lines[0]["accuracy"][0]["cases"] == 10
     assert "unseen types" in command("evaluate", "model", "data").out
     assert len(command("locate", "model", "data", "--json").lines) == 25
@@ -68,6 +65,8 @@ def test_from_raw_runs_to_an_answer(command, dataset):
         ("validate {data} --limit highest=3", "highest: Extra inputs"),
         ("train {data} -o out --method svm", "there is no method 'svm'"),
         ("train {data} -o out --method cbc --set trees=0", "trees: Input should be greater"),
+        ("train {data} -o out --set beta=1", "stalls selects no counters"),
+        ("train {data} -o out --method cbc --set beta=2", "beta: Input should be less"),
         ("train {data} -o {data}", "would be lost"),
         ("train {data} -o out --register a'b", "cannot name a registered model"),
         ("locate {data} {data}", "is not a uarchlab model"),

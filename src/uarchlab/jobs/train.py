@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from uarchlab.errors import InputError
+from uarchlab.errors import InputError, listing
 from uarchlab.files import check_replaceable
 from uarchlab.jobs.load import Model, load_model
 from uarchlab.localize.answers.coverage import align
@@ -56,6 +56,8 @@ def train(
     if description is not None:
         settings = {**(settings or {}), "description": Description.read(Path(description))}
     unfitted = make_method(method, settings, seed)  # a bad name or setting fails here, before the long work
+    if selection and not unfitted.reads_selection:
+        raise InputError(f"the method {method} selects no counters, so {listing(selection)} would do nothing")
     if register is not None:
         from uarchlab.jobs.register import checked_name
 
