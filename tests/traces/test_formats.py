@@ -71,6 +71,11 @@ def test_a_table_reads_alike_however_it_was_saved(rows, separator, group, line_e
     assert run_of(text.encode()).iloc[:, 3:].to_numpy().tolist() == [list(row) for row in rows]
 
 
+def test_a_spreadsheets_totals_and_averages_are_no_windows():
+    found = inspect(b",instructions,cycles\nTotal,22,40\nw0,10,20\nw1,12,20\nAverage,11,20\n")
+    assert (found.windows, found.instructions) == (2, 22)
+
+
 def test_another_column_tells_what_a_mark_means():
     assert run_of(b"instructions;cycles;misses\n1.250.000;900.000;4.100\n").iloc[0, 3:].tolist() == [
         1250000,

@@ -78,6 +78,8 @@ def test_a_file_cut_in_its_last_window_is_refused_or_right(layout, places, data)
             {"cycles": 9, "armv8_cortex_a53/cpu_cycles/": 2},
         ),
         ({"cycles:u": 5, "cycles:k": 2}, {"cycles": 7, "cycles:u": 5, "cycles:k": 2}),
+        ({"cycles:G": 5, "cycles:H": 2}, {"cycles": 7, "cycles:G": 5, "cycles:H": 2}),
+        ({"cycles:uH": 5, "cycles:kH": 2}, {"cycles": 7, "cycles:u": 5, "cycles:k": 2}),
         ({"cycles:u": 5, "cycles": 8}, {"cycles": 8, "cycles:u": 5}),
         ({"INST_RETIRED.ANY": 5, "sched:sched_switch": 2}, {"instructions": 5, "sched:sched_switch": 2}),
     ],
@@ -104,6 +106,8 @@ def test_a_summary_a_repeated_event_and_the_programs_output_change_nothing(layou
         (perf_text(TWO[:1], ",", interval=False).split("\n", 1)[1] * 2, "more than one run"),
         (perf_text(TWO[:1], interval=False).partition("       0.12")[0], "cut short"),
         (perf_text(TWO).partition("cles")[0], "cut short in line 5"),
+        ("3,,instructions,9,100.00\nsorting... 7,,misses,9,100.00\n", "line 2 is no row"),
+        ("CPU0,5,,cycles,9,100.00\nCPU1,5,,cycles,9,100.00\nCPU0,3,,instructions,9,100.00\n", "different CPUs"),
         (perf_text([]), "holds no counts"),
         (perf_text(TWO, ",").replace(",1500,", ",15x0,"), "line 3 is no row"),
         (perf_text(TWO).replace(" 1500 ", " 15x0 "), "line 4 is no row"),
@@ -115,6 +119,20 @@ def test_a_summary_a_repeated_event_and_the_programs_output_change_nothing(layou
 def test_a_bad_file_is_named_with_its_cause(text, cause):
     with pytest.raises(InputError, match=f"^run.txt: .*{cause}"):
         read(text)
+
+
+def test_a_threads_name_may_hold_a_hash_and_the_program_may_have_the_last_word():
+    rows = "  0.100000000  java-123  2,000  cycles\n  0.100000000  GC Thread#0-124  5,000  cycles\n"
+    assert read(rows + "Sorted OK")["cycles"].tolist() == [7000]
+
+
+def test_a_run_that_was_mostly_on_the_other_core_type_is_refused():
+    both = {f"cpu_{core}/{event}/": 9 for core in ("core", "atom") for event in ("cycles", "instructions")}
+    small = both | {"cpu_core/cycles/": None, "cpu_core/instructions/": None}
+    Path("design").mkdir()
+    Path("design/sort.txt").write_text(perf_text([both, small, small]))
+    with pytest.raises(InputError, match="another core type"):
+        read_run(Path("design"))
 
 
 def test_a_run_leaves_out_the_windows_in_which_the_program_slept():

@@ -70,6 +70,17 @@ def test_labels_as_people_type_them():
     assert designs[["split", "unit"]].fillna("").to_numpy().tolist() == [["train", "none"], ["test", ""]]
 
 
+@pytest.mark.parametrize("word", ["Baseline", "known good", "none  # the old BIOS"])
+def test_other_words_for_bug_free(word):
+    designs = read(designs=f"design,unit,reference\nx,{word},-\n").designs
+    assert (designs["unit"][0], designs["reference"].isna()[0]) == ("none", True)
+
+
+def test_an_open_quote_is_named():
+    with pytest.raises(InputError, match="row 1 opens a quote"):
+        read(designs='design,unit,notes\nx,none,"old BIOS\ny,rob,\nz,rob,\n')
+
+
 def test_in_a_folder_of_parts_an_absent_gem5_stat_is_zero_and_any_other_null():
     Path("counters").mkdir()
     header = "design,workload,window,instructions,cycles"

@@ -103,6 +103,6 @@ def _show(model: "Localizer", output: Path, as_json: bool, version: "Version | N
     print(f"{output}: {card.method} on " + ", ".join(f"{count:,} {name}" for name, count in sizes.items()))
     print("designs by unit: " + ", ".join(f"{unit} {count}" for unit, count in card.designs_per_unit.items()))
     for name, value in card.diagnostics.items():
-        print(f"{name}: {value}")
+        print(f"{name}: {value:g}")
     if version:
         print(version)

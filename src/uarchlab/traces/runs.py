@@ -150,7 +150,11 @@ def _read_trace(source: Format, path: Path) -> pd.DataFrame:
         if total not in windows or windows[total].isna().all():
             raise InputError(f"{path}: has no count of {total}; each run needs both instructions and cycles")
     if source.has_idle_windows:
-        windows = windows[windows["instructions"].notna() & (windows["cycles"] > 0)].reset_index(drop=True)
+        counted = windows["instructions"].notna() & (windows["cycles"] > 0)
+        elsewhere = ~counted & (windows.filter(regex=r"/cycles/$") > 0).any(axis=1)
+        if elsewhere.sum() > counted.sum():
+            raise InputError(f"{path}: most windows ran only on another core type; pin the program to one with taskset")
+        windows = windows[counted].reset_index(drop=True)
         if windows.empty:
             raise InputError(f"{path}: has no window in which both instructions and cycles were counted")
     return windows if "window" in windows else pd.concat([pd.Series(windows.index, name="window"), windows], axis=1)

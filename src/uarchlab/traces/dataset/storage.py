@@ -18,7 +18,8 @@ from uarchlab.traces.dataset.tables import is_table_name, read_table, require_fi
 FORMAT = 1
 _MANIFEST = "dataset.json"
 KIND = "dataset"
-_BUG_FREE_WORDS = r"^(ok|healthy|no[ _-]?bugs?|bug[ _-]?free)$"
+_BUG_FREE_WORDS = r"^(ok|healthy|clean|baseline|golden|reference|(known[ _-]?)?good|no[ _-]?bugs?|bug[ _-]?free)$"
+_UNKNOWN_WORDS = ["n/a", "na", "-", "?", "unknown"]
 
 
 def is_dataset(folder: Path) -> bool:
@@ -120,13 +121,16 @@ def _read_designs(path: Path, measured: Sequence[str]) -> pd.DataFrame:
     require_filled(designs, ["design"], path)
     for name in designs.columns.intersection(["design", *LABELS]):
         if name in ("split", "unit"):
-            words = designs[name].str.lower().replace(_BUG_FREE_WORDS, BUG_FREE, regex=True)
-            designs[name] = words.mask(words.isin(["n/a", "na", "-", "?", "unknown"]))
+            words = designs[name].str.lower().str.replace(r"\s+#.*", "", regex=True)
+            words = words.replace(_BUG_FREE_WORDS, BUG_FREE, regex=True)
+            designs[name] = words.mask(words.isin(_UNKNOWN_WORDS))
         elif name not in ("design", "reference"):
             designs[name] = _respell(designs[name], designs[name].dropna())
         else:
             exact = designs[name].isin(measured)
             designs[name] = designs[name].where(exact, _respell(designs[name], measured))
+            if name == "reference":
+                designs[name] = designs[name].mask(~exact & designs[name].str.lower().isin([*_UNKNOWN_WORDS, BUG_FREE]))
     return designs
 
 

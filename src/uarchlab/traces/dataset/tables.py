@@ -23,6 +23,7 @@ PARQUET_START = b"PAR1"
 MAX_TABLE_BYTES = 8 << 30
 MAX_CELLS = 2_000_000_000
 _SUFFIXES = (".parquet", ".csv", ".tsv")
+_SUMMARY_WORDS = "^((grand )?totals?|sum|average|avg|mean|median|min|max):?$"
 _HEADER_SEARCH_LINES = 50
 _HEADER_SEARCH_CHARACTERS = 4 << 20
 
@@ -40,7 +41,7 @@ def read_table(
     others_are_numbers: bool = False,
     optional: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """The table in `path`, less its empty rows.
+    """The table in `path`, less its empty rows, and rows of numbers that its margin calls a total or the like.
 
     Columns in `required`, `text` and `optional` are found whatever their letter case. Those in `text` come as
     trimmed strings; the rest as numbers if `others_are_numbers`, and otherwise as they were stored.
@@ -58,6 +59,9 @@ def read_table(
         raise InputError(f"{path}: cannot be read as a table ({error})") from error
 
     names = [plain_name(name) if plain_name(name) in known else name.strip() for name in table.column_names]
+    if others_are_numbers and names and (not _is_named(names[0]) or is_remark(names[0])):
+        is_summary = pc.match_substring_regex(_to_text(table.column(0)), _SUMMARY_WORDS, ignore_case=True)
+        table = table.filter(pc.invert(is_summary.fill_null(False)))
     # A column with no name is a row index that was saved with the table, or a spreadsheet's margin.
     named = [(name, column) for name, column in zip(names, table.columns, strict=True) if _is_named(name)]
     if repeated := [name for name, times in Counter(name for name, _ in named).items() if times > 1]:
@@ -150,6 +154,8 @@ def _read_typed_csv(path: Path, header: Header) -> pa.Table:
     with open_text(path, MAX_TABLE_BYTES) as file:
         lines = [text for text in islice(file, line, None) if not text.startswith("# ")]
     rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    if rows and rows[-1] and "\n" in rows[-1][-1].strip() and "".join(lines).count('"') % 2:
+        raise InputError(f"{path}: row {len(rows)} opens a quote that is never closed")
     # A number that ends a short last row, with no line end after it, may have lost digits.
     if rows and 0 < len(rows[-1]) < len(names) and re.fullmatch(r"[\d.]+", rows[-1][-1]) and lines[-1][-1] != "\n":
         raise InputError(f"{path}: seems cut short in row {len(rows)}; if that row is whole, end it with a line break")

@@ -19,6 +19,7 @@ from uarchlab.traces.perf.windows import NO_COUNTS, Windows
 MAX_BYTES = 2 << 30
 _STARTED = "# started on "
 _FOOTER = re.compile(r"\d seconds (time elapsed|user|sys)")
+_ROW_START = re.compile(r"\s*([\d{<]|(C|CP|CPU|S|N)(\d|$))")
 _TIME = re.compile(r'\{"interval"|\d+\.\d{9}')
 
 
@@ -64,7 +65,7 @@ def _rows(lines: Iterable[str], parse: Parser, path: Path) -> Iterator[Row]:
             in_totals = header == TOTALS_HEADER
             if headers[header] > 1:
                 raise InputError(f"{path}: holds more than one run; the second starts at line {number}")
-        elif not row and line[-1] != "\n" and re.match(r"\s*[\d{<CSN]", line) and not re.search("[#}]", line):
+        elif not row and line[-1] != "\n" and _ROW_START.match(line) and not re.search("[#}]", line):
             raise InputError(f"{path}: is cut short: it ends in the middle of line {number}")
         elif not row and is_damaged(line, parse, in_totals):
             raise InputError(f"{path}: line {number} is no row of perf stat: {' '.join(line.split())[:80]!r}")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -41,6 +41,9 @@ class _Event:
 def to_counters(events: dict[str, np.ndarray]) -> pd.DataFrame:
     """`events` has the counts of each window, by the name that perf printed."""
     parsed = [_parse(label, counts) for label, counts in events.items()]
+    # Guest and host are modes only where they are counted apart; perf also adds them unasked.
+    if not {"G", "H"} <= {event.modes[-1:] for event in parsed}:
+        parsed = [replace(event, modes=event.modes.rstrip("GH")) for event in parsed]
     main = _main_core(parsed)
     by_mode: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
     for event in parsed:
@@ -72,7 +75,7 @@ def _parse(label: str, counts: np.ndarray) -> _Event:
         pmu, name = match.groups()
     elif pmu and not _CORE_PMU.fullmatch(pmu):
         pmu, name = "", f"{pmu}/{name}/"
-    return _Event(_ALIASES.get(name, name), pmu, "".join(mode for mode in "ukh" if mode in modifiers), counts)
+    return _Event(_ALIASES.get(name, name), pmu, "".join(mode for mode in "ukhGH" if mode in modifiers), counts)
 
 
 def _main_core(events: list[_Event]) -> str:

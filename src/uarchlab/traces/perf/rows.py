@@ -26,8 +26,9 @@ _UNCOUNTED = "<not (?:counted|supported)>"
 _GROUPED = r"(?!\d+\.\d{9})\d+(?:[.,'\u2019\u00a0\u202f\ufffd]\d+| \d{3}(?!\d))*"
 _DECIMAL = r"\d+(?:[.,]\d+)?"
 _GROUP_OF_CPUS = r"[SN]\d+(?:-[A-Z]+\d+)*"
+_THREAD = r"[^\s#](?:[^#]|(?<=\S)#){0,40}?-\d+"
 _PLAIN = re.compile(
-    rf"\s*(?:(\d+\.\d{{4,}})\s+)?(?:(CPU\d+)\s+|({_GROUP_OF_CPUS})\s+(?:\d+\s+)?|([^\s#][^#]{{0,40}}?-\d+)\s+)??"
+    rf"\s*(?:(\d+\.\d{{4,}})\s+)?(?:(CPU\d+)\s+|({_GROUP_OF_CPUS})\s+(?:\d+\s+)?|({_THREAD})\s+)??"
     rf"({_GROUPED}|{_UNCOUNTED})(?: (?P<unit>[^\s\d#(\[]\S*) +(?=[^\s#(\[])|\s+)"
     r"(\d*[A-Za-z_]\S*(?: \[[A-Za-z]\w*\])?)(?: +([^\s#(\[]\S*))?\s*(?:[#(\[]|$)"
 )
@@ -66,6 +67,8 @@ def is_damaged(line: str, parse: Parser, in_totals: bool) -> bool:
     if parse is plain_row:
         time = "" if in_totals else r"\d+\.\d{9}\s+"
         return bool(re.match(rf"\s*{time}(CPU\d+\s+|{_GROUP_OF_CPUS}\s+\d+\s+)?[\d<]\S*\s+[a-zA-Z]", line))
+    if re.search(r"[\d>](\W{1,8}?)\1[a-zA-Z].*?\1\d+\1\d{1,3}[.,]\d\d", line):
+        return True
     after_empty_fields = re.search(r"(\W{1,8}?)\1{3}[-\w]", line.strip())
     return bool(re.match(r"\s*\d+\.\d{9}.*[a-z]{2}", line)) and not after_empty_fields
 

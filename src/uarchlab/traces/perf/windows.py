@@ -70,6 +70,12 @@ class Windows:
                 f"{self.path}: is cut short: it ends in the middle of the window at {self.times[-1]} s, "
                 f"which lacks rows of {listing(self.lacking, most=3)}"
             )
+        # A lone window has no earlier one to compare with, but both totals are counted on the same CPUs.
+        rows = {
+            count for event, count in self.shape.items() if re.fullmatch(r"(instructions|(cpu-)?cycles)(:\w+)?", event)
+        }
+        if len(rows) > 1:
+            raise InputError(f"{self.path}: is cut short: instructions and cycles have rows for different CPUs")
         return {event: np.array(self.sums[event]) for event in sorted(self.sums)}
 
 
