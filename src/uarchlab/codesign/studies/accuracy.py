@@ -131,7 +131,9 @@ def per_program(trials: Sequence[Trial], origin: str) -> Study:
     scores = pd.concat([trial.scores for trial in trials]).drop(columns=["seed", "metric", "tuned"])
     table = scores.groupby(["program", "approach"], sort=False).mean().reset_index()
     errors = table.pivot(index="program", columns="approach", values="rmae")[["constant", PAPER, "gp", FRUGAL]]
-    plot, (panel,) = panels(f"Error in {METRIC_TITLES[trials[0].metric]} for each program ({origin})", [""])
+    plot, (panel,) = panels(
+        f"Error in {METRIC_TITLES[trials[0].metric]} for each program ({origin})", [""], width=0.9 * len(errors)
+    )
     places, step = np.arange(len(errors)), 1 / (errors.shape[1] + 1)
     for number, (approach, values) in enumerate(errors.items()):
         panel.bar(places + step * (number + 1) - 0.5, values, step, label=approach, color=COLOURS[approach])
