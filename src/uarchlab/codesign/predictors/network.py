@@ -29,6 +29,7 @@ class _Layers(Settings):
 
     @classmethod
     def fit(cls, parameters: np.ndarray, values: np.ndarray, seed: int) -> Self:
+        from scipy import sparse
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPRegressor
 
@@ -44,7 +45,8 @@ class _Layers(Settings):
             random_state=seed,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            inputs = np.hstack([parameters[rows], settings[:, None] == np.arange(values.shape[1])])
+            chosen = sparse.eye_array(values.shape[1], format="csr")[settings]
+            inputs = sparse.hstack([sparse.csr_array(parameters[rows]), chosen], format="csr")
             network.fit(inputs, (targets - centre) / spread)
         (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
         from_parameters, from_setting = np.split(hidden, [parameters.shape[1]])
