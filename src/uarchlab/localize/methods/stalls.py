@@ -12,7 +12,8 @@ from uarchlab.localize.method import Method, Scores
 from uarchlab.localize.selection import Selection
 from uarchlab.localize.stalls.descriptions import Description
 from uarchlab.localize.stalls.evidence import Witness
-from uarchlab.localize.stalls.fitted import Assessment, Fitted, fit
+from uarchlab.localize.stalls.fitted import Assessment, Fitted
+from uarchlab.localize.stalls.fitting import fit
 from uarchlab.localize.stalls.verdicts import verdict_against_reference, verdicts_alone
 from uarchlab.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset

@@ -1,1 +1,1 @@
-"""The parts of our own method, `methods/stalls.py`. docs/methods.md explains how they fit together."""
+"""The parts of our own method, `methods/stalls.py`. docs/stalls.md explains how they fit together."""

@@ -43,7 +43,8 @@ class Tolerance(Stored):
         to all workloads."""
         variance = self.sigma**2 + np.square(noise)
         each = amount / np.sqrt(variance)
-        correlation = mean((self.correlation * self.sigma**2 + np.square(noise) / 2) / variance + 0 * each, 1)
+        common = (self.correlation * self.sigma**2 + np.square(noise) / 2) / variance
+        correlation = mean(np.where(np.isnan(each), np.nan, common), 1)
         workloads = np.maximum((~np.isnan(each)).sum(1), 1)
         overall = mean(_damped(each), 1) / np.sqrt(correlation + np.maximum(1 - correlation, 0) / workloads)
         return np.where(np.isnan(each).all(1), np.nan, overall), each

@@ -8,8 +8,9 @@ from uarchlab.localize.stalls.statistics import mean, quantile, spread
 from uarchlab.localize.stalls.stored import Array, Stored
 from uarchlab.traces.dataset import TOTALS
 
+COMMON = 0.01  # events per instruction
 # A counter is fixed by the program if it is common, and no architecture or bug moves it by more than this.
-_COMMON, _FIXED_WITHIN = 0.01, 0.003
+_FIXED_WITHIN = 0.003
 _STRAY_FACTOR = 1.5
 
 
@@ -28,7 +29,7 @@ class Norms(Stored):
     def fit(cls, rates: Rates, is_healthy: np.ndarray) -> "Norms":
         values = rates.values
         usual, lowest, highest = mean(values, 0), np.fmin.reduce(values, 0), np.fmax.reduce(values, 0)
-        fixed = (usual > _COMMON) & (highest - lowest < _FIXED_WITHIN * usual)
+        fixed = (usual > COMMON) & (highest - lowest < _FIXED_WITHIN * usual)
         fixed[:, : len(TOTALS)] = False
         healthy = mean(values[is_healthy], 0) if is_healthy.any() else usual
         lengths = quantile(rates.lengths, 0.5)

@@ -76,6 +76,10 @@ def fit_probe(
     return Probe(plain=plain, declared=declared, paired=paired), undeclared, best
 
 
+def needed_parameters(probes: list[Probe]) -> list[str]:
+    return sorted({one.name for probe in probes if probe.declared for one in probe.declared.formula.declared})
+
+
 def _alone(expectation: Expectation, cases: Cases) -> Symptom:
     excess = expectation.excess(cases.rates)
     error = np.hypot(cases.noise * excess.sensitivity, expectation.doubt(cases.rates))

@@ -1,0 +1,94 @@
+"""Learn everything that the method needs from the training designs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from uarchlab.localize.declarations import usual_references
+from uarchlab.localize.stalls.cases import Cases, Labels
+from uarchlab.localize.stalls.descriptions import Description, built_in_description
+from uarchlab.localize.stalls.fitted import Fitted
+from uarchlab.localize.stalls.judge import Judge
+from uarchlab.localize.stalls.norms import Norms
+from uarchlab.localize.stalls.parameters import Parameter
+from uarchlab.localize.stalls.rates import Rates
+from uarchlab.localize.stalls.signatures import SignatureFit
+from uarchlab.localize.stalls.statistics import quantile
+from uarchlab.localize.stalls.suspicion import suspicion
+from uarchlab.localize.stalls.symptoms import Symptom, fit_probe, needed_parameters
+from uarchlab.progress import progress
+from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
+
+# A source is a simulator if this many buggy traces take exactly as long as their reference's.
+_EXACT_TIES = 3
+
+
+def fit(training: Dataset, description: Description | None) -> Fitted:
+    measured = [name for name in training.counter_names if training.counters[name].any()]
+    counters = TOTALS + measured
+    known = set(training.designs["unit"]) - {BUG_FREE}
+    if description:
+        description.check(TOTALS + training.counter_names, known)
+    description = description or built_in_description(counters, known)
+    rates = Rates.of(training, training.workloads, counters, whole=description.exact)
+    labels = Labels.of(training, rates.designs)
+    signals = description.usable(counters)
+    # Units without a training bug become suspects too, if the labels and the description name units alike.
+    described = {signal.unit for signal in signals}
+    units = sorted(known | described if 2 * len(known & described) > len(known) else known)
+    observed = sorted(described & {*units})
+    unobserved = [unit for unit in units if unit in description.unobserved or unit not in observed]
+
+    norms = Norms.fit(rates, ~labels.buggy)
+    has_reference = labels.buggy & usual_references(training)[rates.designs].isin(rates.designs).to_numpy()
+    quiet = np.zeros(rates.values.shape[:2])
+    alone, pairs = Cases(rates, None, quiet), Cases(rates, _references(training, rates), quiet)
+    parameters = {
+        str(name): Parameter.fit(values) for name, values in rates.parameters.dropna(axis=1, how="all").items()
+    }
+    signals = [signal for signal in signals if signal.unit in units]
+    fits = [fit_probe(one, counters, parameters, pairs, labels) for one in progress(signals, "Signals", len(signals))]
+    probes, undeclared, declared = [one[0] for one in fits], [one[1] for one in fits], [one[2] for one in fits]
+
+    types, first = np.unique(labels.types[labels.buggy], return_index=True)
+    owners = np.array([units.index(unit) for unit in labels.units[labels.buggy][first]])
+
+    targets = (labels.types[:, None] == types).astype(float)
+    signatures, paired_signatures = (SignatureFit(norms.features(cases), targets) for cases in (alone, pairs))
+
+    def judge(symptoms: list[Symptom], signatures: SignatureFit) -> Judge:
+        features = suspicion(symptoms, rates, counters, units, unobserved)
+        return Judge.fit(features, signatures, labels, types, owners, units, observed)
+
+    return Fitted(
+        description=description,
+        exact=description.exact
+        or bool(norms.fixed.any() and (pairs.slowdown[has_reference] == 0).sum() >= _EXACT_TIES),
+        workloads=training.workloads,
+        counters=counters,
+        units=units,
+        unobserved=unobserved,
+        owners=owners,
+        # Other text may be a note, which differs for every architecture.
+        parameters=[one for one in parameters.values() if one.name in needed_parameters(probes) or not one.choices],
+        norms=norms,
+        probes=probes,
+        signatures=signatures.signatures(),
+        paired_signatures=paired_signatures.signatures(),
+        judges={
+            "undeclared": judge(undeclared, signatures),
+            "declared": judge(declared, signatures),
+            "paired": judge([probe.measure(pairs) for probe in probes], paired_signatures),
+        },
+    )
+
+
+def _references(training: Dataset, rates: Rates) -> Rates:
+    """Each design's known-good one. Where there is none, the median design of its architecture stands in."""
+    rows = rates.designs.get_indexer(usual_references(training)[rates.designs])
+    values = rates.values[rows]
+    architectures = training.labels["architecture"][rates.designs].fillna("").to_numpy()
+    for architecture in set(architectures[rows < 0]):
+        kin = architectures == architecture
+        values[kin & (rows < 0)] = quantile(rates.values[kin], 0.5)
+    return replace(rates, values=values)
