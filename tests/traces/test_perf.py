@@ -108,6 +108,7 @@ def test_a_summary_a_repeated_event_and_the_programs_output_change_nothing(layou
         (perf_text(TWO).partition("cles")[0], "cut short in line 5"),
         ("3,,instructions,9,100.00\nsorting... 7,,misses,9,100.00\n", "line 2 is no row"),
         ("CPU0,5,,cycles,9,100.00\nCPU1,5,,cycles,9,100.00\nCPU0,3,,instructions,9,100.00\n", "different CPUs"),
+        ("2,,cycles,9,100.00\n9,,cycles,9,100.00\n5,,misses,9,100.00\n", "counts of cycles are far apart"),
         (perf_text([]), "holds no counts"),
         (perf_text(TWO, ",").replace(",1500,", ",15x0,"), "line 3 is no row"),
         (perf_text(TWO).replace(" 1500 ", " 15x0 "), "line 4 is no row"),

@@ -13,6 +13,9 @@ from uarchlab.traces.perf.rows import Row
 
 MAX_VALUES = 100_000_000
 NO_COUNTS = "holds no counts; perf stat stopped early, or was run with --metric-only"
+_TOTAL = re.compile(r"(instructions|(cpu-)?cycles)(:\w+)?")
+# Two groups' estimates of one count are within this factor.
+_MOST_DISAGREEMENT = 1.5
 
 
 class Windows:
@@ -41,6 +44,8 @@ class Windows:
                 places[row.event][row.place] = row.value
         if not time and len(places) > 1 and _repeats(rows):
             raise InputError(f"{self.path}: holds more than one run: every event stands in it more than once")
+        if not time and (totals := _disagreeing_totals(rows)):
+            raise InputError(f"{self.path}: may hold more than one run: its counts of {listing(totals)} are far apart")
         # perf leaves out the threads that counted nothing.
         if not re.search(r"-\d+$", rows[0].place):
             self._compare(time, Counter({event: len(counts) for event, counts in places.items()}))
@@ -71,9 +76,7 @@ class Windows:
                 f"which lacks rows of {listing(self.lacking, most=3)}"
             )
         # A lone window has no earlier one to compare with, but both totals are counted on the same CPUs.
-        rows = {
-            count for event, count in self.shape.items() if re.fullmatch(r"(instructions|(cpu-)?cycles)(:\w+)?", event)
-        }
+        rows = {count for event, count in self.shape.items() if _TOTAL.fullmatch(event)}
         if len(rows) > 1:
             raise InputError(f"{self.path}: is cut short: instructions and cycles have rows for different CPUs")
         return {event: np.array(self.sums[event]) for event in sorted(self.sums)}
@@ -81,3 +84,11 @@ class Windows:
 
 def _repeats(rows: list[Row]) -> bool:
     return min(Counter((row.place, row.event) for row in rows).values()) > 1
+
+
+def _disagreeing_totals(rows: list[Row]) -> list[str]:
+    estimates: dict[str, list[float]] = defaultdict(list)
+    for row in rows:
+        if row.value > 0 and not row.place and _TOTAL.fullmatch(row.event):
+            estimates[row.event].append(row.value)
+    return [event for event, counts in estimates.items() if max(counts) > _MOST_DISAGREEMENT * min(counts)]
