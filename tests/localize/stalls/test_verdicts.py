@@ -1,0 +1,108 @@
+"""Bug, no bug or unfamiliar: alone, against a reference, and through noise."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import GEM5_SET
+from toy_pipeline import DESCRIPTION, WORKLOADS, design, fit, outcome, run
+
+from uarchlab.errors import InputError
+from uarchlab.localize.evaluation import evaluate_on
+from uarchlab.traces.dataset import Dataset
+from uarchlab.traces.dataset.storage import read_dataset
+
+
+@pytest.mark.parametrize(
+    ("windows", "declared", "reason"),
+    [
+        (design("run", entries=8), {"entries": 8}, "entries is 8, where the training designs have 32 to 96"),
+        (design("run", entries=2), None, "well outside"),
+        (design("run").assign(loads=9000, stores=50), {"entries": 64}, "other code"),
+        (design("run").query("window < 2 or workload != 'fft'"), {"entries": 64}, "than in training, for fft"),
+    ],
+)
+def test_a_design_unlike_any_in_training_is_unfamiliar(model, windows, declared, reason):
+    (answer,) = model.locate(Dataset.build(windows), architecture=declared)
+    assert answer.verdict == "unfamiliar"
+    assert reason in answer.reason
+
+
+def jitter(dataset, seed, names=None):
+    windows = dataset.counters.copy()
+    names = names or ["cycles", *dataset.counter_names]
+    factors = np.random.default_rng(seed).lognormal(0, 0.03, (len(WORKLOADS), len(names)))
+    windows[names] *= factors.repeat(5, axis=0)
+    return Dataset.build(windows)
+
+
+def test_a_reference_shows_a_bug_that_costs_a_tenth_of_a_percent(model):
+    weak = run(bug="front", strength=0.01)
+    assert 0.001 < weak.counters["cycles"].sum() / run().counters["cycles"].sum() - 1 < 0.0011
+    assert outcome(model.locate(weak, run())) == ("bug", "front")
+    assert model.locate(run(), run())[0].verdict == model.locate(run(), weak)[0].verdict == "no-bug"
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_noise_is_no_regression_and_hides_no_plain_one(study, exact):
+    model = fit(study.split("train"), description=DESCRIPTION | {"exact": exact})
+    for seed in range(8):
+        reference = jitter(run(), seed)
+        assert model.locate(jitter(run(), 100 + seed), reference)[0].verdict == "no-bug"
+        assert model.locate(jitter(run(), seed, ["cycles"]), run())[0].verdict == "no-bug"
+        assert outcome(model.locate(jitter(run(bug="front", strength=2), 100 + seed), reference)) == ("bug", "front")
+
+
+def test_neither_noise_on_gem5s_timing_counts_nor_an_absent_stat_is_a_bug():
+    data = read_dataset(GEM5_SET).split("train")
+    data = replace(data, counters=data.counters.groupby(["design", "workload"], as_index=False).sum().assign(window=0))
+    data = data.only(data.designs.query("variation != 'a'")["design"])
+    model, healthy = fit(data), data.only(["skylake-like_bug-free"])
+    timing = [name for name in healthy.counters if "ommit" not in name and "." in name] + ["cycles"]
+    for seed in range(4):
+        windows = healthy.counters.astype(dict.fromkeys(timing, float))
+        windows[timing] *= np.random.default_rng(seed).lognormal(0, 0.02, (len(windows), len(timing)))
+        noisy = replace(healthy, counters=windows)
+        assert model.locate(noisy)[0].verdict == model.locate(noisy, healthy)[0].verdict == "no-bug"
+    older = Dataset.build(healthy.counters.drop(columns="system.cpu.rob.reads"), healthy.designs, healthy.architectures)
+    assert model.locate(older)[0].verdict == "no-bug"
+
+
+def test_a_source_is_taken_as_exact_once_some_bug_leaves_a_trace_untouched(study):
+    training, weak = study.split("train"), run(bug="cache", strength=0.2)
+    assert fit(training).locate(weak, run())[0].verdict == "no-bug"
+    windows = training.counters.copy()
+    untouched = windows["workload"].eq("zip") & windows["design"].str.contains("back")
+    windows.loc[untouched & windows["window"].eq(2), ["front.blocked", "back.blocked", "cycles"]] = np.nan
+    assert outcome(fit(replace(training, counters=windows.ffill())).locate(weak, run())) == ("bug", "cache")
+
+
+def test_a_trace_that_was_cut_short_neither_raises_an_alarm_nor_hides_a_bug(model):
+    def phased(bug=None, windows=5):
+        table = design("run", bug=bug).query("window < @windows or workload != 'fft'")
+        return Dataset.build(table.assign(cycles=table["cycles"] + 20_000 * (table["window"] == 0)))
+
+    (answer,) = model.locate(phased(windows=2), phased())
+    assert (answer.verdict, answer.reason.endswith("for fft")) == ("unfamiliar", True)
+    assert model.locate(phased(windows=4), phased())[0].verdict == "no-bug"
+    assert outcome(model.locate(phased("back"), phased(windows=2))) == ("bug", "back")
+
+
+def test_only_workloads_that_the_reference_has_are_compared(model):
+    reference = Dataset.build(design("run").query("workload != 'zip'").replace({"workload": {"fft": "FFT"}}))
+    (answer,) = model.locate(run(bug="back"), reference)
+    assert (*outcome([answer]), answer.missing_workloads) == ("bug", "back", ["zip"])
+    with pytest.raises(InputError, match="in common"):
+        model.locate(Dataset.build(design("run").query("workload == 'zip'")), reference)
+
+
+def test_a_reference_in_the_designs_table_is_used_by_locate_and_kept_apart_by_evaluate(model, study):
+    testing = study.split("test")
+    referred = replace(testing, designs=testing.designs.assign(reference="new-none-0"))
+    answer = next(answer for answer in model.locate(referred) if answer.design == "new-back-0.7")
+    assert [answer] == model.locate(testing.only([answer.design]), testing.only(["new-none-0"]))
+    evaluation = evaluate_on(model, referred)
+    pd.testing.assert_frame_equal(evaluation.cases, evaluate_on(model, testing).cases)
+    assert (len(evaluation.cases), len(evaluation.regression.cases)) == (9, 8)
+    assert evaluation.regression.verdicts["detected"] == 8
