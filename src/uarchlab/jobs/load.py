@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from uarchlab.errors import InputError, listing
-from uarchlab.localize.answers import Answer, answer_designs, prepare
+from uarchlab.localize.answers import Answer, answer_prepared, prepare
 from uarchlab.localize.declarations import with_architecture, with_reference
 from uarchlab.localize.model import Localizer
 from uarchlab.traces.dataset import Dataset
@@ -40,11 +40,12 @@ class Model(Localizer):
             dataset = with_architecture(dataset, parameters)
         if reference is not None:
             dataset = with_reference(dataset, _read(reference))
-        answers = [answer for answer in answer_designs(self, dataset) if answer.design in asked]
+        prepared, coverage = prepare(self, dataset)
+        answers = answer_prepared(self, prepared, {design: coverage[design] for design in coverage if design in asked})
         if html is not None:
             from uarchlab.reports.answer_page import write_answers
 
-            write_answers(answers, prepare(self, dataset)[0], self.method.pipeline, Path(html))
+            write_answers(answers, prepared, self.method.pipeline, Path(html))
         return answers
 
     def _parameters(self, architecture: str | Path | Mapping[str, float | str]) -> Mapping[str, float | str]:

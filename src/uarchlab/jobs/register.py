@@ -10,14 +10,8 @@ from uarchlab.localize.evaluation.answer_cost import answer_cost
 from uarchlab.localize.model import Localizer
 from uarchlab.reports.evaluation_files import write_evaluation
 from uarchlab.traces.dataset import Dataset
-from uarchlab.tracking.registry import PREFIX, Version
-from uarchlab.tracking.runs import TrackedDataset, Trial, check_name, register_trials
-
-
-def checked_name(name: str) -> str:
-    """The dataset's part of a registered model's name."""
-    check_name(name := name.removeprefix(PREFIX))
-    return name
+from uarchlab.tracking.registry import Version
+from uarchlab.tracking.runs import TrackedDataset, Trial, register_trials
 
 
 def register_model(

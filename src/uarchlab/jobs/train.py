@@ -59,7 +59,7 @@ def train(
     if selection and not unfitted.reads_selection:
         raise InputError(f"the method {method} selects no counters, so {listing(selection)} would do nothing")
     if register is not None:
-        from uarchlab.jobs.register import checked_name
+        from uarchlab.tracking.runs import checked_name
 
         register = checked_name(register)
 

@@ -16,7 +16,7 @@ from uarchlab.localize.holdout import HoldoutSettings
 from uarchlab.localize.method import make_method
 from uarchlab.localize.method_files import BEST_METHOD
 from uarchlab.localize.selection import SelectionSettings
-from uarchlab.tracking.runs import check_name
+from uarchlab.tracking.runs import checked_name
 from uarchlab.validation.trace_checks import Limits
 
 # Each file's template. dvc.yaml comes last, so that a layout that was cut short can be finished.
@@ -34,8 +34,7 @@ RUNS = Path("data/runs")
 
 def init(folder: str | Path, name: str = "own") -> Path:
     """Make `folder` a git repository and a DVC project that registers `localizer-<name>`. No file is overwritten."""
-    folder = Path(folder)
-    check_name(name)
+    folder, name = Path(folder), checked_name(name)
     if not shutil.which("git"):
         raise InputError("git is not installed, and a DVC project needs it")
     texts = _render(name)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from uarchlab.errors import InputError
 from uarchlab.files import write_text
 from uarchlab.localize.answers import Answer
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
 from uarchlab.reports.answer_text import comparison, headline, notes, suspects
+from uarchlab.reports.templates import page_templates
 from uarchlab.traces.dataset import Dataset, counts
 
 WIDTH, HEIGHT = 260, 90
@@ -75,9 +75,7 @@ def write_answers(answers: Sequence[Answer], run: Dataset, pipeline: Sequence[st
             windows.get_group(design), windows.get_group(references[design]) if design in references else None
         )
 
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
+    templates = page_templates(Path(__file__).parent)
     templates.tests["vote"] = lambda sign: isinstance(sign, Vote)
     helpers = {"traces": traces, "notes": notes, "headline": headline, "comparison": comparison, "suspects": suspects}
     sizes = {"width": WIDTH, "height": HEIGHT, "per": PER_INSTRUCTIONS}

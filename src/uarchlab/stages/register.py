@@ -23,7 +23,7 @@ def main() -> None:
         return
 
     # Imported late: MLflow takes longer to start than the rest of an unchanged run.
-    from uarchlab.stages.registering import register_codesign, register_localizers
+    from uarchlab.stages.mlflow_inputs import register_codesign, register_localizers
 
     for dataset in params()["datasets"]:
         print(*register_localizers(dataset, stages[f"import@{dataset}"]["outs"][0]["md5"]), sep="\n")

@@ -18,7 +18,7 @@ from uarchlab.files import digest_of, folder_digest
 from uarchlab.tracking.packaging import pinned, write_pyfunc
 from uarchlab.tracking.predictor_folder import DATA
 from uarchlab.tracking.registry import PREDICTOR_PREFIX, Version
-from uarchlab.tracking.runs import Experiment, TrackedDataset, check_name
+from uarchlab.tracking.runs import Experiment, TrackedDataset, checked_name
 from uarchlab.tracking.store import open_store
 
 _LIBRARIES = ["mlflow", "numpy", "pandas", "pyarrow", "pydantic", "scipy", "tqdm"]
@@ -29,9 +29,9 @@ def write_predictor(predictor: Predictor, folder: Path) -> None:
 
 
 def tracked_table(name: str, path: Path, programs: Sequence[ProgramRuns]) -> TrackedDataset:
-    check_name(name := name.removeprefix(PREDICTOR_PREFIX))
     parts = (part for runs in programs for part in (runs.counters, runs.parameters, runs.cycles, runs.energy))
-    return TrackedDataset(name, path, digest_of([digest_of(part.to_csv()) for part in parts]))
+    digest = digest_of([digest_of(part.to_csv()) for part in parts])
+    return TrackedDataset(checked_name(name, PREDICTOR_PREFIX), path, digest)
 
 
 def register_predictors(

@@ -40,9 +40,11 @@ class TrackedDataset:
     digest: str
 
 
-def check_name(dataset: str) -> None:
-    if not re.fullmatch(r"\w[\w.-]{0,99}", dataset, re.ASCII):
+def checked_name(name: str, prefix: str = PREFIX) -> str:
+    """The dataset's part of a registered model's name."""
+    if not re.fullmatch(r"\w[\w.-]{0,99}", dataset := name.removeprefix(prefix), re.ASCII):
         raise InputError(f"{dataset!r} cannot name a registered model; use letters, digits, `-`, `_` and `.`")
+    return dataset
 
 
 def register_trials(dataset: TrackedDataset, trials: Sequence[Trial], comparison: Path | None = None) -> list[Version]:
@@ -50,7 +52,7 @@ def register_trials(dataset: TrackedDataset, trials: Sequence[Trial], comparison
 
     An ensemble comes after its members. `comparison` is a folder of plots of all the trials, for a run of its own.
     """
-    check_name(dataset.name)
+    checked_name(dataset.name)
     with open_store(create=True) as store:
         experiment = Experiment(store, dataset)
         versions = [experiment.register(trial) for trial in trials]

@@ -19,7 +19,7 @@ from uarchlab.codesign.studies.truth import Truth
 from uarchlab.stages import codesign_train
 from uarchlab.stages.codesign_common import STUDIES, TABLE
 from uarchlab.stages.common import params
-from uarchlab.stages.registering import register_codesign
+from uarchlab.stages.mlflow_inputs import register_codesign
 from uarchlab.tracking.store import open_store
 from uarchsim.inorder import space, timing
 from uarchsim.inorder.profile import Profile

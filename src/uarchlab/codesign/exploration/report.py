@@ -5,11 +5,11 @@ import io
 from pathlib import Path
 
 import numpy as np
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from uarchlab.codesign.exploration.results import Exploration
+from uarchlab.reports.templates import page_templates
 from uarchsim.flags.space import LEVELS
 
 METRIC_TITLES = {"cycles": "cycles", "energy": "energy", "ed": "ED", "edd": "EDD"}
@@ -18,9 +18,7 @@ _SHOWN_PERCENTILE = 80  # the worst designs would squeeze the front into a corne
 
 
 def render_report(exploration: Exploration) -> str:
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
+    templates = page_templates(Path(__file__).parent)
     templates.filters["figure"] = lambda value: "" if value is None else f"{value:.4g}"
     templates.filters["count"] = lambda value: f"{value:,.0f}"
     templates.filters["ratio"] = lambda value: f"{value:.3f}" if value >= 0.1 else f"{value:.3g}"

@@ -1,6 +1,6 @@
 """The answer for one design."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from uarchlab.errors import InputError
@@ -40,7 +40,11 @@ class Answer:
 
 
 def answer_designs(localizer: Localizer, dataset: Dataset) -> list[Answer]:
-    run, coverage = prepare(localizer, dataset)
+    return answer_prepared(localizer, *prepare(localizer, dataset))
+
+
+def answer_prepared(localizer: Localizer, run: Dataset, coverage: Mapping[str, Coverage]) -> list[Answer]:
+    """For the designs that `coverage` names."""
     scores = localizer.method.score_run(run)
     return [_answer(design, scores, coverage[design]) for design in progress(coverage, "Answering", len(coverage))]
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from uarchlab.localize.stalls.rates import CYCLES, Rates
+from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.statistics import mean
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 
@@ -35,9 +35,8 @@ class Cases:
 
     @cached_property
     def slowdown(self) -> np.ndarray:
-        """By design and workload: the logarithm of the cycles per instruction over the reference's."""
         assert self.references is not None
-        return np.log(self.rates.values[..., CYCLES] / self.references.values[..., CYCLES])
+        return self.rates.slowdown(self.references)
 
     @cached_property
     def change(self) -> np.ndarray:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, rounded
 from uarchlab.localize.stalls.fitted import Assessment, Fitted
-from uarchlab.localize.stalls.symptoms import Probe, Symptom
 from uarchlab.traces.dataset import TOTALS, counts
 
 _MOST_SIGNS = _MOST_WORKLOADS = _MOST_WINDOWS = 3
@@ -29,28 +29,31 @@ class Witness:
 
     def evidence(self) -> dict[str, list[Evidence]]:
         """By unit: its notable signals, then its likeness to a training bug; or else the best of what there is."""
-        ranked = sorted(zip(self.fitted.probes, self.assessment.symptoms, strict=True), key=self._weakness)
-        raised = [pair for pair in ranked if self._weakness(pair) < 0]
-        traces = {
+        sigmas = [round(float(np.nan_to_num(symptom.sigmas[self.row])), 1) for symptom in self.assessment.symptoms]
+        ranked = sorted(range(len(sigmas)), key=lambda number: -sigmas[number])
+        raised = {number: self.fitted.probes[number].signal for number in ranked if sigmas[number] > 0}
+        of_signal = cache(lambda number: self._of_signal(number, sigmas[number]))
+        found = {}
+        for position, unit in enumerate(self.fitted.units):
+            own = [number for number, signal in raised.items() if signal.unit == unit]
+            related = [number for number, signal in raised.items() if unit in (signal.unit, *signal.also)]
+            signs = [of_signal(number) for number in related[:_MOST_SIGNS] if sigmas[number] >= _NOTABLE_SIGMAS]
+            matches = np.where(self.fitted.owners == position, self.assessment.matches[self.row], -np.inf)
+            if not signs and matches.max() > (_NOTABLE_MATCH if own else -np.inf):
+                signs = self._of_signature(int(matches.argmax()))
+            found[unit] = signs or [of_signal(number) for number in own[:1]]
+        return found
+
+    @cached_property
+    def _traces(self) -> dict[object, tuple[np.ndarray, np.ndarray]]:
+        """By workload: the windows' numbers, and their counts."""
+        return {
             workload: (trace.index.to_numpy(), counts(trace, self.fitted.counters))
             for workload, trace in self.windows.set_index("window").groupby("workload")
         }
-        found = {}
-        for position, unit in enumerate(self.fitted.units):
-            own = [pair for pair in raised if pair[0].signal.unit == unit]
-            related = [pair for pair in raised if unit in (pair[0].signal.unit, *pair[0].signal.also)]
-            notable = [pair for pair in related if -self._weakness(pair) >= _NOTABLE_SIGMAS][:_MOST_SIGNS]
-            matches = np.where(self.fitted.owners == position, self.assessment.matches[self.row], -np.inf)
-            signs = [self._of_signal(*pair, traces) for pair in notable]
-            if not signs and matches.max() > (_NOTABLE_MATCH if own else -np.inf):
-                signs = self._of_signature(int(matches.argmax()), traces)
-            found[unit] = signs or [self._of_signal(*pair, traces) for pair in own[:1]]
-        return found
 
-    def _weakness(self, pair: tuple[Probe, Symptom]) -> float:
-        return -round(float(np.nan_to_num(pair[1].sigmas[self.row])), 1)
-
-    def _of_signal(self, probe: Probe, symptom: Symptom, traces: dict) -> Evidence:
+    def _of_signal(self, number: int, sigmas: float) -> Evidence:
+        probe, symptom = self.fitted.probes[number], self.assessment.symptoms[number]
         rates = self.assessment.cases.rates.take(np.array([self.row]))
         formula = probe.plain.formula
         observed, expected = formula.observed_and_expected(rates.values[0], symptom.amount[self.row])
@@ -62,11 +65,10 @@ class Witness:
             amount = expectation.excess(parts, np.array([workload])).amount[:, 0]
             return abs(np.subtract(*formula.observed_and_expected(windows, amount.clip(0))))
 
-        places = self._places(symptom.each[self.row], observed, expected, by_window, traces)
-        sigmas = -self._weakness((probe, symptom))
+        places = self._places(symptom.each[self.row], observed, expected, by_window)
         return self._evidence(probe.signal.meaning, formula.counters, sigmas, places)
 
-    def _of_signature(self, bug_type: int, traces: dict) -> list[Evidence]:
+    def _of_signature(self, bug_type: int) -> list[Evidence]:
         cases, norms = self.assessment.cases.take(self.row), self.fitted.norms
         added = self.assessment.signatures.contributions(norms.features(cases)[0], bug_type)
         observed, expected = cases.rates.values[0], norms.healthy
@@ -80,7 +82,7 @@ class Witness:
         def by_window(workload: int, windows: np.ndarray) -> np.ndarray:
             return (windows[:, counter] - expected[workload]) * np.sign(observed[workload] - expected[workload])
 
-        places = self._places(moved[:, counter], observed, expected, by_window, traces)
+        places = self._places(moved[:, counter], observed, expected, by_window)
         meaning = "moved as it does with a training bug in this unit"
         return [self._evidence(meaning, [counter], None, places)] if places else []
 
@@ -90,12 +92,11 @@ class Witness:
         observed: np.ndarray,
         expected: np.ndarray,
         by_window: Callable[[int, np.ndarray], np.ndarray],
-        traces: dict,
     ) -> list[Place]:
         places = []
         for position in np.argsort(-strength.round(6), kind="stable")[:_MOST_WORKLOADS]:
             if strength[position] > 0:
-                numbers, events = traces[workload := self.fitted.workloads[position]]
+                numbers, events = self._traces[workload := self.fitted.workloads[position]]
                 instructions = np.maximum(events[:, 0], 1)
                 excess = np.nan_to_num(by_window(position, events / instructions[:, None]) * instructions)
                 order = np.argsort(-excess.round(3), kind="stable")[:_MOST_WINDOWS]

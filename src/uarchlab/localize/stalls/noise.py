@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from uarchlab.localize.stalls.norms import Norms
-from uarchlab.localize.stalls.rates import CYCLES, Rates
+from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.statistics import quantile
 from uarchlab.localize.stalls.symptoms import Probe
 
@@ -28,8 +28,7 @@ def estimate_noise(
 
 def _gains(rates: Rates, references: Rates) -> np.ndarray:
     """By design. Noise makes as many workloads faster as slower, and a bug does not; large gains are no noise."""
-    slowdown = np.log(rates.values[..., CYCLES] / references.values[..., CYCLES])
-    return (-quantile(slowdown.T, 0.25) / _MEDIAN_SIGMAS).clip(0, _MOST_GAIN)
+    return (-quantile(rates.slowdown(references).T, 0.25) / _MEDIAN_SIGMAS).clip(0, _MOST_GAIN)
 
 
 def _other_work(norms: Norms, rates: Rates, references: Rates | None) -> np.ndarray:
@@ -46,8 +45,7 @@ def _other_length(norms: Norms, rates: Rates, references: Rates | None, exact: b
     stretch = np.log(rates.lengths / (norms.lengths if references is None else references.lengths))
     if exact or references is None:
         return abs(stretch)
-    slowdown = np.log(rates.values[..., CYCLES] / references.values[..., CYCLES])
-    return np.minimum(abs(stretch), abs(stretch + slowdown))
+    return np.minimum(abs(stretch), abs(stretch + rates.slowdown(references)))
 
 
 def _imbalance(probes: Sequence[Probe], rates: Rates) -> np.ndarray:

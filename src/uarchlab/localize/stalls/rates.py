@@ -45,5 +45,9 @@ class Rates:
     def designs(self) -> pd.Index:
         return self.parameters.index
 
+    def slowdown(self, references: "Rates") -> np.ndarray:
+        """By design and workload: the logarithm of the cycles per instruction over the reference's."""
+        return np.log(self.values[..., CYCLES] / references.values[..., CYCLES])
+
     def take(self, rows: np.ndarray) -> "Rates":
         return Rates(self.values[rows], self.parameters.iloc[rows], self.lengths[rows])
