@@ -99,14 +99,17 @@ def sources():
     return {name: contents(folder, (".pyc", ".nbi", ".nbc")) for name, folder in PACKAGES.items()}
 
 
-def test_from_a_wheel_it_simulates_and_explores(installed, sources):
-    assert installed.files() == sources
+def simulate_and_explore(installed):
     Path("sum.c").write_text(SUM)
     simulated = installed.command("simulate", "sum.c", "--architecture", "skylake-like")
     assert (simulated["exit_status"], simulated["cycles"]) == (0, uarchlab.simulate("sum.c", "skylake-like").cycles)
     installed.variables["LOKY_MAX_CPU_COUNT"] = "1"
     installed.command("codesign", "explore", "sum.c", "--settings", "3", "-o", "study")
     assert "<img" in Path("study/report.html").read_text()
+
+
+def test_from_a_wheel_it_simulates_and_explores(installed, sources):
+    simulate_and_explore(installed)
     assert installed.files() == sources
 
 
@@ -134,10 +137,12 @@ def test_from_a_wheel_a_new_project_trains_and_locates(installed, sources, datas
     assert installed.files() == sources
 
 
-def test_from_a_git_url_the_same_files_are_installed(installed, repository, sources, model_folder, dataset):
+def test_from_a_git_url_it_does_all_that_too(installed, repository, sources, dataset_folder, dataset):
     run(UV, "pip", "uninstall", "--python", installed.python, "uarchlab")
     installed.install(f"uarchlab @ git+{repository.as_uri()}")
     assert "vcs_info" in next(installed.libraries.glob("uarchlab-*/direct_url.json")).read_text()
-    assert installed.files() == sources
+    simulate_and_explore(installed)
+    installed.command("train", dataset_folder, "-o", "model")
     slow = save_run(dataset, "new-0_rob.slow.c", Path("slow"))
-    assert installed.command("locate", model_folder, slow)["ranking"][0]["unit"] == "rob"
+    assert installed.command("locate", "model", slow)["ranking"][0]["unit"] == "rob"
+    assert installed.files() == sources
