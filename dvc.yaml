@@ -11,7 +11,7 @@ stages:
     deps:
       - data/external/programs
       - src/uarchlab/stages/compile.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/simulation/programs.py
       - simulators/uarchsim/programs
       - simulators/uarchsim/toolchain
@@ -27,7 +27,7 @@ stages:
       - data/external/programs
       - data/simulated/programs
       - src/uarchlab/stages/trace.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/simulation/programs.py
       - src/uarchlab/simulation/workloads.py
       - simulators/uarchsim/tracing
@@ -43,7 +43,7 @@ stages:
       deps:
         - data/simulated/workloads
         - src/uarchlab/stages/simulate.py
-        - src/uarchlab/files.py
+        - src/uarchlab/files
         - src/uarchlab/simulation/study.py
         - src/uarchlab/simulation/tables.py
         - src/uarchlab/traces/dataset
@@ -58,6 +58,7 @@ stages:
         - simulators/uarchsim/studies.py
         - simulators/uarchsim/tracing/storage.py
         - simulators/uarchsim/tracing/trace.py
+        - simulators/uarchsim/typed_yaml.py
       outs:
         - data/simulated/${key}
 
@@ -68,7 +69,7 @@ stages:
       deps:
         - ${item.source}
         - src/uarchlab/stages/import_traces.py
-        - src/uarchlab/files.py
+        - src/uarchlab/files
         - src/uarchlab/traces
       outs:
         - data/raw/${key}
@@ -82,7 +83,7 @@ stages:
       deps:
         - data/raw/${key}
         - src/uarchlab/stages/validate.py
-        - src/uarchlab/files.py
+        - src/uarchlab/files
         - src/uarchlab/traces/dataset
         - src/uarchlab/jobs/validate.py
         - src/uarchlab/validation
@@ -100,7 +101,7 @@ stages:
         - data/raw/${key}
         - data/processed/${key}/validation.json
         - src/uarchlab/stages/select.py
-        - src/uarchlab/files.py
+        - src/uarchlab/files
         - src/uarchlab/traces/dataset
         - src/uarchlab/localize/holdout.py
         - src/uarchlab/localize/selection.py
@@ -114,7 +115,7 @@ stages:
       cmd: ${stage}.method_sources ${key}
       deps:
         - src/uarchlab/stages/method_sources.py
-        - src/uarchlab/files.py
+        - src/uarchlab/files
         - src/uarchlab/imports.py
         - src/uarchlab/localize
       outs:
@@ -142,7 +143,7 @@ stages:
       - data/processed/${item.dataset}/selected_counters.json
       - data/processed/method_sources/${item.method}.json
       - src/uarchlab/stages/train.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/traces/dataset
       - src/uarchlab/localize/card.py
       - src/uarchlab/localize/cost.py
@@ -189,7 +190,7 @@ stages:
       - models/${item.dataset}/${item.method}
       - data/processed/method_sources/${item.method}.json
       - src/uarchlab/stages/evaluate.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/traces/dataset
       - src/uarchlab/localize/answers
       - src/uarchlab/localize/card.py
@@ -245,7 +246,7 @@ stages:
         - results/${key}
         - src/uarchlab/stages/compare.py
         - src/uarchlab/stages/outcomes.py
-        - src/uarchlab/files.py
+        - src/uarchlab/files
         - src/uarchlab/localize/results.py
         - src/uarchlab/reports/comparison.py
         - src/uarchlab/reports/plots.py
@@ -261,7 +262,7 @@ stages:
       - codesign.simulate
     deps:
       - src/uarchlab/stages/codesign_simulate.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/codesign/simulators/flag_jobs.py
       - src/uarchlab/codesign/simulators/flag_search.py
       - src/uarchlab/codesign/simulators/study.py
@@ -273,6 +274,7 @@ stages:
       - simulators/uarchsim/programs
       - simulators/uarchsim/toolchain
       - simulators/uarchsim/tracing
+      - simulators/uarchsim/typed_yaml.py
     outs:
       - data/codesign/builtin
 
@@ -285,7 +287,7 @@ stages:
       - src/uarchlab/codesign/metrics.py
       - src/uarchlab/codesign/program_runs.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/stages/codesign_common.py
       - src/uarchlab/traces/dataset
       - src/uarchlab/validation
@@ -310,7 +312,7 @@ stages:
       - src/uarchlab/codesign/projection.py
       - src/uarchlab/codesign/stored.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/stages/codesign_common.py
       - src/uarchlab/traces/dataset
     outs:
@@ -325,13 +327,14 @@ stages:
       - src/uarchlab/stages/codesign_spaces.py
       - src/uarchlab/codesign/metrics.py
       - src/uarchlab/codesign/program_runs.py
+      - src/uarchlab/codesign/simulators/every_design.py
       - src/uarchlab/codesign/simulators/ground_truth.py
       - src/uarchlab/codesign/studies/flags.py
       - src/uarchlab/codesign/studies/spaces.py
       - src/uarchlab/codesign/studies/study.py
       - src/uarchlab/codesign/studies/truth.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/reports/spreadsheets.py
       - src/uarchlab/stages/codesign_common.py
       - src/uarchlab/traces/dataset
@@ -357,6 +360,7 @@ stages:
       - src/uarchlab/codesign/predictors
       - src/uarchlab/codesign/program_runs.py
       - src/uarchlab/codesign/projection.py
+      - src/uarchlab/codesign/simulators/every_design.py
       - src/uarchlab/codesign/simulators/ground_truth.py
       - src/uarchlab/codesign/stored.py
       - src/uarchlab/codesign/studies/accuracy.py
@@ -364,7 +368,7 @@ stages:
       - src/uarchlab/codesign/studies/trials.py
       - src/uarchlab/codesign/studies/truth.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/reports/spreadsheets.py
       - src/uarchlab/stages/codesign_common.py
       - src/uarchlab/traces/dataset
@@ -387,13 +391,14 @@ stages:
       - src/uarchlab/codesign/predictors/base.py
       - src/uarchlab/codesign/program_runs.py
       - src/uarchlab/codesign/search
+      - src/uarchlab/codesign/simulators/every_design.py
       - src/uarchlab/codesign/simulators/ground_truth.py
       - src/uarchlab/codesign/stored.py
       - src/uarchlab/codesign/studies/searching.py
       - src/uarchlab/codesign/studies/study.py
       - src/uarchlab/codesign/studies/truth.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files.py
+      - src/uarchlab/files
       - src/uarchlab/reports/spreadsheets.py
       - src/uarchlab/stages/codesign_common.py
       - src/uarchlab/traces/dataset

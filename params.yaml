@@ -54,7 +54,7 @@ codesign:
     settings: 36
     architectures: 200
     seed: 0
-  # The predictors that are registered. A method is a file in src/uarchlab/codesign/predictors.
+  # The predictors that are registered. The methods are listed in docs/codesign.md.
   train: {methods: [constant, svm, gp], tuned: 20, seed: 0}
   # Each seed has its own sample of designs. `sizes` are further numbers of tuned architectures.
   accuracy: {tuned: 20, sizes: [5, 10, 40], seeds: 2}

@@ -11,6 +11,7 @@ from uarchlab.codesign.metrics import METRICS
 from uarchlab.codesign.studies.accuracy import AccuracySettings, accuracy_studies
 from uarchlab.codesign.studies.study import write_studies
 from uarchlab.codesign.table import read_run_table
+from uarchlab.exits import clean_exit
 
 
 def main() -> None:
@@ -23,10 +24,13 @@ def main() -> None:
 
     programs = checked_programs(read_run_table(arguments.table))
     metrics = METRICS if all(runs.has_energy for runs in programs) else ["cycles"]
-    studies = accuracy_studies([programs] * arguments.seeds, metrics, AccuracySettings(), arguments.label)
+    usual, most = AccuracySettings(), min(len(runs.architectures) for runs in programs) // 2
+    settings = AccuracySettings(tuned=min(usual.tuned, most), sizes=[size for size in usual.sizes if size < 2 * most])
+    studies = accuracy_studies([programs] * arguments.seeds, metrics, settings, arguments.label)
     write_studies(studies, arguments.output)
     print(studies[0].table.round(4).to_string(index=False))
 
 
 if __name__ == "__main__":
-    main()
+    with clean_exit():
+        main()

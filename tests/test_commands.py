@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,16 @@ def test_commands_import_only_what_they_need(model_folder, dataset_folder):
 
 def test_training_trees_does_not_import_tensorflow(dataset_folder):
     assert {"xgboost", "tensorflow"} & imported_by("train", dataset_folder, "-o", "m", "--method", "cbc") == {"xgboost"}
+
+
+@pytest.mark.parametrize(("options", "status"), [([], 0), (["--fail-on-bug"], 1)])
+def test_a_reader_that_stops_early_leaves_the_exit_status_alone(model_folder, dataset_folder, options, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    run = [sys.executable, "-m", "uarchlab", "locate", model_folder, dataset_folder, "--json", *options]
+    finished = subprocess.run(run, stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert (finished.returncode, "Error" in finished.stderr) == (status, False)
 
 
 def test_from_raw_runs_to_an_answer(command, dataset):

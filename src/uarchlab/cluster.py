@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from uarchlab.errors import InputError, listing
-from uarchlab.files import digest_of, file_digest
+from uarchlab.files.digests import digest_of, file_digest
 from uarchlab.progress import map_threads, progress
 
 VARIABLE = "UARCHLAB_SCHEDULER"

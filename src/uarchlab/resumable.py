@@ -10,7 +10,7 @@ from pathlib import Path
 from joblib import Parallel, delayed
 
 from uarchlab.cluster import run_on_cluster, scheduler_address
-from uarchlab.files import digest_of
+from uarchlab.files.digests import digest_of
 from uarchlab.portable import PortableJob
 from uarchlab.progress import progress
 

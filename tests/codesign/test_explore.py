@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import uarchlab
+from uarchlab.codesign.simulators.simulator import read_candidates
 from uarchsim.inorder import costs, plain, space
 from uarchsim.toolchain.clang import compile_program
 from uarchsim.tracing.emulator import Invocation, trace_whole
@@ -123,12 +124,19 @@ def test_a_file_of_programs_gives_inputs_and_weights(explore):
         '#include <stdio.h>\nint main(int n, char **a) { return fgetc(fopen(a[1], "r")) + getchar() != SUM + *a[2]; }'
     )
     Path("suite/all.yaml").write_text(
-        "reader: {sources: [read.c], flags: [-DSUM=75], weight: 3,\n"
-        "  arguments: [in.txt, 7], files: [in.txt], stdin: in.txt}"
+        "reader: {sources: [read.c], flags: [-DSUM=82], weight: 3,\n"
+        "  arguments: [in.txt, 010], files: [in.txt], stdin: in.txt}"
     )
     (found,) = explore("suite/all.yaml", "--settings", 0).lines
     assert found["programs"]["reader"]["weight"] == 3
-    assert found["best"]["programs"][0]["flags"].endswith("-DSUM=75")
+    assert found["best"]["programs"][0]["flags"].endswith("-DSUM=82")
+
+
+def test_the_simulator_gets_plain_numbers_as_numbers_and_the_rest_as_written():
+    Path("designs.csv").write_text("architecture;ghz;sets;mask;l2;Area\na;2,5;1 024;0100;32kB;1,2\nb;3;4;0011;none;2\n")
+    candidates = read_candidates(Path("designs.csv"))
+    assert list(map(str, candidates.values(0).values())) == ["2.5", "1024", "0100", "32kB"]
+    assert candidates.area.tolist() == [1.2, 2]
 
 
 @pytest.mark.parametrize(

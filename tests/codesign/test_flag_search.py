@@ -4,12 +4,14 @@ import joblib
 import pandas as pd
 import pytest
 
+from uarchlab.codesign.simulators.flag_jobs import build_binary
 from uarchlab.codesign.simulators.flag_search import search_flags
 from uarchlab.codesign.simulators.ground_truth import read_ground_truth
 from uarchlab.codesign.simulators.study import GroundTruthSettings, make_ground_truth
 from uarchlab.codesign.table import read_run_table
 from uarchlab.errors import InputError
 from uarchlab.simulation.programs import Program
+from uarchsim.errors import SimulationError
 from uarchsim.flags.space import Setting, load_space
 
 SOURCE = """
@@ -60,6 +62,16 @@ def test_a_search_resumes_and_never_uses_the_runs_of_other_sources():
     assert resumed["other"].profile.to_record() == first.profile.to_record()
     assert "more" in resumed
     assert search(size=900, other="-O0").binaries["other"].profile.kinds.sum() > first.profile.kinds.sum() + 800
+
+
+def test_a_killed_compiler_is_not_kept_as_the_settings_failure():
+    Path("cc").write_text("#!/bin/sh\nkill -9 $$\n")
+    Path("cc").chmod(0o755)
+    Path("a.c").touch()
+    space = load_space("gcc").model_copy(update={"command": str(Path("cc").absolute())})
+    with pytest.raises(SimulationError, match="Killed"):
+        build_binary(space, [Path("a.c")], ["-O1"], None, Path("build"))
+    assert not Path("build").exists()
 
 
 def test_a_baseline_that_fails_ends_the_search():

@@ -70,6 +70,22 @@ def test_nor_on_the_same_traces_under_other_labels(model_folder, dataset):
         )
 
 
+@pytest.mark.parametrize(
+    ("column", "value", "cause"),
+    [("split", "tets", "its split is tets"), ("unit", "rbo", "misspelt"), ("design", "other", "has 0 rows")],
+)
+def test_a_slip_in_a_label_does_not_change_the_figures_silently(model_folder, dataset, column, value, cause):
+    designs = dataset.designs.copy()
+    designs.loc[designs["design"] == "new-0_rob.slow.c", column] = value
+    with pytest.raises(InputError, match=cause):
+        uarchlab.evaluate(model_folder, save_tables(Dataset(dataset.counters, designs), Path("data")))
+
+
+def test_one_test_design_for_each_unit_is_no_slip(model_folder, dataset):
+    few = dataset.only(["new-0_rob.slow.c", "new-0_fetch.slow.c"])
+    assert len(uarchlab.evaluate(model_folder, save_tables(few, Path("data"))).cases) == 2
+
+
 def test_accuracy_against_the_number_of_workloads():
     """Workload `a` is right and sure, and `b` and `c` are wrong, so the answer is right just when `a` is in."""
     index = pd.MultiIndex.from_product([["d"], [*"abc"]], names=["design", "workload"])

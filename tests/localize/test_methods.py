@@ -10,7 +10,7 @@ import pytest
 from samples import SMALL, SYMPTOMS, save_tables
 
 import uarchlab
-from uarchlab.files import folder_digest
+from uarchlab.files.digests import folder_digest
 from uarchlab.localize.evaluation import evaluate_on
 from uarchlab.localize.method_files import method_names
 from uarchlab.traces.dataset import Dataset

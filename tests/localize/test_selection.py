@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from uarchlab.errors import InputError
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.selection import SelectionSettings, select_counters
 from uarchlab.traces.dataset import Dataset
@@ -49,9 +48,8 @@ def test_runs_of_one_window_are_correlated_across_designs():
     assert select_counters(healthy(0, designs=30, windows=1), SelectionSettings()).union[0].startswith("c0")
 
 
-def test_an_empty_selection_is_an_error():
-    with pytest.raises(InputError, match="no counter correlates"):
-        select_counters(healthy(0), SelectionSettings(alpha=1))
+def test_a_selection_can_be_empty():
+    assert select_counters(healthy(0), SelectionSettings(alpha=1)).by_workload == {"w": []}
 
 
 def test_validation_architectures_are_training_ones_that_are_not_fitted_on(dataset):

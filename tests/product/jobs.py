@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from uarchlab import files
+from uarchlab.files import outputs
 from uarchlab.localize.results import HoldoutResult
 from uarchlab.tracking.model_folder import read_model
 from uarchlab.tracking.packaging import write_model
@@ -19,8 +19,8 @@ def register(model, holdout: HoldoutResult, name="tiny"):
 
 def write_folder(folder, text, can_exchange=True):
     if not can_exchange:
-        files._exchange = lambda first, second: False
-    with files.replacing(folder, "letters") as draft:
+        outputs._exchange = lambda first, second: False
+    with outputs.replacing(folder, "letters") as draft:
         draft.mkdir()
         for name in "ab":
             (draft / name).write_text(text)
@@ -29,4 +29,4 @@ def write_folder(folder, text, can_exchange=True):
 def write_often(folder, text):
     for _ in range(30):
         write_folder(folder, text)
-        files.write_json(folder.with_suffix(".json"), text)
+        outputs.write_json(folder.with_suffix(".json"), text)

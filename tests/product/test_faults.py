@@ -12,7 +12,7 @@ from product import jobs
 from product.processes import start
 
 import uarchlab
-from uarchlab.files import folder_digest
+from uarchlab.files.digests import folder_digest
 from uarchlab.localize.evaluation import score_holdout
 from uarchlab.traces.dataset.storage import write_dataset
 from uarchlab.tracking.model_folder import read_model

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from dvc.repo import Repo
 
-from uarchlab.files import folder_digest
+from uarchlab.files.digests import folder_digest
 
 
 def test_a_new_project_is_a_dvc_repository_that_reports_to_nobody(command):
@@ -41,3 +41,12 @@ def test_too_few_architectures_are_refused_before_training(command, dataset, dat
     shutil.copy(dataset_folder / "counters.parquet", "data/runs")
     dataset.designs[["design", "unit"]].to_csv("data/runs/designs.csv", index=False)
     assert "three or more architectures" in command("stage", "import", "own").err
+
+
+def test_traces_that_select_no_counter_stop_only_the_methods_that_need_one(command, dataset):
+    command("init", ".")
+    dataset.counters.assign(instructions=900, cycles=1000).to_parquet("data/runs/counters.parquet")
+    dataset.designs.to_csv("data/runs/designs.csv", index=False)
+    for stage in ("import own", "select own", "train own stalls"):
+        assert command("stage", *stage.split()).status == 0
+    assert "no counter correlates" in command("train", "data/raw/own", "-o", "model", "--method", "cbc").err

@@ -18,7 +18,7 @@ from uarchlab import cluster as cluster_module
 from uarchlab.cluster import VARIABLE, map_calls
 from uarchlab.codesign.simulators.flag_search import search_flags
 from uarchlab.errors import InputError
-from uarchlab.files import folder_digest
+from uarchlab.files.digests import folder_digest
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.selection import SelectionSettings, select_counters
 from uarchlab.portable import PortableJob

@@ -10,7 +10,7 @@ import pytest
 
 import uarchlab
 from uarchlab.errors import CheckError, InputError
-from uarchlab.files import folder_digest
+from uarchlab.files.digests import folder_digest
 from uarchlab.simulation.programs import Program, find_sources
 from uarchlab.simulation.study import StudySettings, simulate_study
 from uarchlab.simulation.workloads import SimPointSettings, trace_program
@@ -110,6 +110,8 @@ def test_a_users_program_gets_what_it_is_given_and_nothing_else(command):
         ("dijkstr --architecture skylake-like", "is no file, folder of C files or built-in program"),
         ("fft --architecture skylake", "no such file or preset"),
         ("fft --architecture skylake-like --bug rob", "unknown bug rob"),
+        ("fft --architecture skylake-like --bug prefetcher.signature_reset.a", "skylake-like has no prefetcher"),
+        ("fft.workload notes.txt --architecture skylake-like", "notes.txt: give stored workloads or a program"),
         ("fft --architecture skylake-like --instruction-limit 1000", "fft.c: ran past the limit"),
         ("notes.txt --architecture skylake-like", "error: notes.txt: "),
     ],
@@ -119,6 +121,13 @@ def test_bad_input_gives_a_message(command, arguments, message):
     finished = command("simulate", *arguments.split(), "-o", "run")
     assert (finished.status, Path("run").exists()) == (2, False)
     assert message in finished.err
+
+
+def test_a_users_folder_comes_before_a_built_in_program_of_its_name():
+    Path("sha").mkdir()
+    assert find_sources(["sha"])[0].name == "sha.c"
+    Path("sha/mine.c").touch()
+    assert find_sources(["sha"]) == [Path("sha/mine.c")]
 
 
 def test_a_program_that_fails_is_not_traced():

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from uarchlab.errors import InputError
-from uarchlab.traces.dataset.architecture_file import read_architecture
+from uarchlab.traces.architecture_file import read_architecture
 
 
 def read(name, text):
@@ -27,6 +27,8 @@ def test_yaml_and_tables_give_the_same_parameters(name, text):
     ("name", "text", "cause"),
     [
         ("a.yaml", "rob: 1\nROB: 2\n", "gives rob more than once"),
+        ("a.yaml", "rob: 1\nrob: 2\n", "rob is given more than once"),
+        ("a.yaml", "rob: [1, 2]\n", "rob must have a single value"),
         ("a.yaml", "rob:224\n", "parameter: value"),
         ("a.yaml", "rob: [1\n", "not valid YAML"),
         ("a.csv", "architecture,rob\na,1\nb,2\n", "has 2 rows"),

@@ -5,7 +5,7 @@ from samples import save_run
 
 import uarchlab
 from uarchlab.errors import InputError
-from uarchlab.files import folder_digest
+from uarchlab.files.digests import folder_digest
 from uarchlab.traces.dataset.storage import read_dataset, write_dataset
 
 COUNTERS = "design,workload,window,instructions,cycles,misses\n007,fft,0,1500,2000,\n007,fft,1,1250000,900000,3\n"
@@ -76,6 +76,20 @@ def test_other_words_for_bug_free(word):
     assert (designs["unit"][0], designs["reference"].isna()[0]) == ("none", True)
 
 
+@pytest.mark.parametrize("word", ["NULL", "#N/A", "n/a", "nan"])
+def test_a_word_for_nothing_is_no_label(word):
+    labels = read(designs=f"design,unit,family,bug_type\n007,{word},{word},{word}\n").labels
+    assert labels.isna().all(axis=None)
+
+
+def test_an_architectures_table_is_found_beside_the_designs_file():
+    read()
+    Path("labels").mkdir()
+    Path("labels/architectures.csv").write_text("architecture,rob\nBig,224\n")
+    designs = Path("designs.csv").rename("labels/mine.csv")
+    assert read_dataset(Path(), designs).architectures.to_dict("records") == [{"architecture": "big", "rob": 224}]
+
+
 def test_an_open_quote_is_named():
     with pytest.raises(InputError, match="row 1 opens a quote"):
         read(designs='design,unit,notes\nx,none,"old BIOS\ny,rob,\nz,rob,\n')
@@ -113,6 +127,25 @@ def test_an_output_replaces_an_earlier_one_and_nothing_else(dataset):
     Path("out/architectures.parquet").unlink()
     assert read_dataset(Path("out")).digest() == dataset.split("test").digest()
     assert [path.name for path in Path().iterdir()] == ["out"]
+
+
+def test_neither_links_nor_the_working_folder_are_replaced(dataset, monkeypatch):
+    for name in ("runs", "links"):
+        Path(name).mkdir()
+    Path("links/a").symlink_to("../runs")
+    with pytest.raises(InputError, match="would be lost, such as a"):
+        write_dataset(dataset, Path("links"))
+    monkeypatch.chdir("runs")
+    with pytest.raises(InputError, match="the working folder would be lost"):
+        write_dataset(dataset, Path())
+
+
+def test_a_workload_named_counters_is_read_and_an_earlier_import_is_not():
+    Path("runs/a").mkdir(parents=True)
+    Path("runs/a/counters.csv").write_text("instructions,cycles\n10,20\n")
+    for _ in range(2):
+        uarchlab.import_runs("runs", "runs/imported")
+    assert read_dataset(Path("runs/imported")).counters[["design", "cycles"]].to_numpy().tolist() == [["a", 20]]
 
 
 def test_raw_runs_import_to_the_table_they_came_from(dataset):

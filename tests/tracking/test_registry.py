@@ -8,6 +8,7 @@ from samples import make_dataset, save_tables
 
 import uarchlab
 from uarchlab.errors import CheckError, InputError
+from uarchlab.traces.dataset import Dataset
 from uarchlab.tracking.store import open_store
 
 NAME = "localizer-tiny"
@@ -57,6 +58,22 @@ def test_the_first_version_fills_production_and_an_unchanged_one_adds_nothing(da
         assert len(mlflow.search_runs(experiment_names=[NAME])) == 2
     register(dataset_folder, seed=1)
     assert not first_project.with_name("my project").exists()
+
+
+def test_designs_with_references_are_registered_from_inside_a_users_own_run(dataset):
+    designs = dataset.designs.assign(reference=dataset.designs["architecture"] + "_bug-free")
+    names = {name: name.replace("bug-free", "sound") for name in designs["design"]}  # last in the order of names
+    referred = Dataset.build(dataset.counters.replace({"design": names}), designs.replace(names))
+    folder = save_tables(referred, Path("referred"))
+    with open_store() as store:
+        uri = store.uri
+    mlflow.set_tracking_uri(uri)
+    try:
+        with mlflow.start_run() as own:
+            assert uarchlab.train(folder, "model", register="referred").version.stage == "Production"
+            assert mlflow.active_run() is own
+    finally:
+        mlflow.set_tracking_uri(None)
 
 
 def test_a_worse_version_needs_force_and_rollback_undoes_it(command):

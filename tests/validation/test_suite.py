@@ -9,6 +9,7 @@ from samples import GEM5_SET, SYMPTOMS, save_tables
 
 import uarchlab
 from uarchlab.traces.dataset import Dataset
+from uarchlab.validation.design_checks import summarise_designs
 from uarchlab.validation.suite import validate_dataset
 from uarchlab.validation.trace_checks import Limits
 
@@ -105,6 +106,14 @@ def test_a_bad_label_is_found(dataset, column, value, check):
     designs = dataset.designs.copy()
     designs.loc[designs["design"] == DESIGN, column] = value
     assert (DESIGN, check) in {(failure.design, failure.check) for failure in failures(dataset.counters, designs)}
+
+
+def test_an_architectures_table_that_matches_no_design_is_found(dataset):
+    def checks(name):
+        declared = Dataset.build(dataset.counters, dataset.designs, pd.DataFrame({"architecture": [name], "rob": 9}))
+        return [failure.check for failure in summarise_designs(declared).all_failures()]
+
+    assert (checks("old_0"), checks("old-0")) == (["architectures_unmatched"], [])
 
 
 def test_a_missing_workload_is_found(dataset):

@@ -32,6 +32,8 @@ BUGS = {bug.name: bug for bug_type in BUG_TYPES.values() for bug in bug_type.bug
 def find_bug(name: str) -> Bug:
     """The built-in bug with a name such as `rob.entries_lost.a`."""
     if name not in BUGS:
-        hint = f"{suggestion(name, BUGS)}. A bug is TYPE.a, TYPE.b or TYPE.c, and the types are {', '.join(BUG_TYPES)}"
-        raise SimulationError(f"unknown bug {name}{hint}")
+        raise SimulationError(
+            f"unknown bug {name}{suggestion(name, BUGS)}. A bug is TYPE.a, or for most types TYPE.b or TYPE.c, "
+            f"and the types are {', '.join(BUG_TYPES)}"
+        )
     return BUGS[name]

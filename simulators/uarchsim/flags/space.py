@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from uarchsim.errors import SimulationError
 from uarchsim.toolchain import clang, gcc
+from uarchsim.typed_yaml import read_yaml
 
 LEVELS = ("O1", "O2", "O3", "Os")  # the first is the baseline
 BUILT_IN = ("clang", "gcc")
 MAX_SETTINGS = 100_000
-MAX_FILE_BYTES = 1 << 20
 
 
 class Option(BaseModel):
@@ -109,12 +108,8 @@ def load_space(name_or_file: str | Path) -> FlagSpace:
     file = Path(__file__).with_name(f"{name_or_file}.yaml") if name_or_file in BUILT_IN else Path(name_or_file)
     if not file.is_file():
         raise SimulationError(f"{file}: is no file, nor a built-in flag space ({', '.join(BUILT_IN)})")
-    if file.stat().st_size > MAX_FILE_BYTES:
-        raise SimulationError(f"{file}: a flag space holds at most {MAX_FILE_BYTES:,} bytes")
     try:
-        return FlagSpace.model_validate(yaml.safe_load(file.read_bytes()))
+        return FlagSpace.model_validate(read_yaml(file, "compiler: clang"))
     except ValidationError as error:
         causes = (f"{'.'.join(map(str, item['loc'])) or 'flag space'}: {item['msg']}" for item in error.errors())
         raise SimulationError(f"{file}: {'; '.join(causes)}") from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise SimulationError(f"{file}: not valid YAML: {' '.join(str(error).split())}") from None

@@ -5,8 +5,8 @@ import numpy as np
 from uarchsim.inorder.cacti import BTB_FIGURES, CACHE_FIGURES
 from uarchsim.inorder.events import Events
 from uarchsim.inorder.space import CACHES, Numbers, Structures, structures
-from uarchsim.inorder.timing import CLOCK_MHZ, CONTROL, READS_MEMORY, WRITES_MEMORY
-from uarchsim.tracing.trace import Kind
+from uarchsim.inorder.timing import CLOCK_MHZ, READS_MEMORY, WRITES_MEMORY
+from uarchsim.tracing.trace import CONTROL_TRANSFERS, Kind
 
 _CORE_MM2 = 1.0
 _CYCLE_PJ = 30  # the clock tree, and the core's leakage
@@ -63,5 +63,8 @@ def energy(events: Events) -> np.ndarray:
         + events.dcache_misses * _MISS_PJ[dcache]
         + events.writebacks * _WRITEBACK_PJ[dcache]
     )
-    branches = events.count(CONTROL) * BTB_FIGURES["read_pj"][btb] + events.mispredicts * BTB_FIGURES["write_pj"][btb]
+    branches = (
+        events.count(CONTROL_TRANSFERS) * BTB_FIGURES["read_pj"][btb]
+        + events.mispredicts * BTB_FIGURES["write_pj"][btb]
+    )
     return (core + standing + fetch + data + branches) * 1e-12

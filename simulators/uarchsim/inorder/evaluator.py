@@ -7,7 +7,7 @@ from uarchsim.inorder.btbs import AllBtbs
 from uarchsim.inorder.profile import Profile
 from uarchsim.inorder.stacks import WORD_BYTES, AllCaches
 from uarchsim.kernels import entry_point, signed
-from uarchsim.tracing.trace import NO_REGISTER, REGISTERS, STEP, Kind, Trace
+from uarchsim.tracing.trace import CONTROL_TRANSFERS, NO_REGISTER, REGISTERS, STEP, Kind, Trace
 
 _CHUNK = 1 << 18  # steps at a time: bounds the memory, and keeps the streams in the host's caches
 _LATENCIES = timing.SLOWEST_HIT
@@ -15,7 +15,7 @@ _RESULT_CYCLES = np.array([[timing.result_cycles(kind, hit + 1) for hit in range
 _ISSUE_CYCLES = np.array([timing.issue_cycles(kind) for kind in Kind])
 _WRITES = np.isin(list(Kind), timing.WRITES_MEMORY).astype(np.int64)
 _ACCESSES = np.isin(list(Kind), timing.READS_MEMORY + timing.WRITES_MEMORY).astype(np.int64)
-_CONTROL = np.isin(list(Kind), timing.CONTROL).astype(np.int64)
+_CONTROL = np.isin(list(Kind), CONTROL_TRANSFERS).astype(np.int64)
 _NOWHERE = REGISTERS  # takes the results of instructions that have none
 
 

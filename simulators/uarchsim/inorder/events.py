@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from uarchsim.inorder.space import Structures
-from uarchsim.inorder.timing import CONTROL, MISPREDICT_CYCLES, READS_MEMORY, WRITES_MEMORY
-from uarchsim.tracing.trace import Kind
+from uarchsim.inorder.timing import MISPREDICT_CYCLES, READS_MEMORY, WRITES_MEMORY
+from uarchsim.tracing.trace import CONTROL_TRANSFERS, Kind
 
 _WRONG_PATH_DECODES = 2  # of the instructions fetched after a mispredicted branch
 _MULTIPLIER_KINDS = (Kind.MULTIPLY, Kind.DIVIDE)
-_ALU_KINDS = (Kind.ALU, Kind.LOAD, Kind.STORE, Kind.ATOMIC, *CONTROL)  # addresses and comparisons too
+_ALU_KINDS = (Kind.ALU, Kind.LOAD, Kind.STORE, Kind.ATOMIC, *CONTROL_TRANSFERS)  # addresses and comparisons too
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Events:
             "multiplies": self.count(_MULTIPLIER_KINDS),
             "decoded": self.decoded,
             "register_reads": self.register_reads,
-            "predictor_lookups": self.count(CONTROL),
+            "predictor_lookups": self.count(CONTROL_TRANSFERS),
             "mispredicts": self.mispredicts,
             "icache_accesses": self.fetches,
             "icache_misses": self.icache_misses,

@@ -8,7 +8,7 @@ import numpy as np
 from uarchsim.inorder import timing
 from uarchsim.inorder.events import Events
 from uarchsim.inorder.space import BtbShape, CacheShape, shapes, structures
-from uarchsim.tracing.trace import NO_REGISTER, Kind, Trace
+from uarchsim.tracing.trace import CONTROL_TRANSFERS, NO_REGISTER, Kind, Trace
 
 _WEAKLY_TAKEN, _STRONGLY_TAKEN = 2, 3
 
@@ -91,7 +91,7 @@ def simulate(trace: Trace, design: int) -> Events:
         running = issued + timing.issue_cycles(kind)
         if kind in timing.READS_MEMORY + timing.WRITES_MEMORY:
             frozen += dcache.access(address, kind in timing.WRITES_MEMORY)
-        if kind in timing.CONTROL and btb.mispredicts(pc, pc + size, address):
+        if kind in CONTROL_TRANSFERS and btb.mispredicts(pc, pc + size, address):
             mispredicts += 1
             frozen += int(timing.MISPREDICT_CYCLES[positions.icache])
     frozen += dcache.flush()

@@ -20,7 +20,6 @@ SLOWEST_HIT = int(HIT_CYCLES.max())
 
 READS_MEMORY = (Kind.LOAD, Kind.ATOMIC)
 WRITES_MEMORY = (Kind.STORE, Kind.ATOMIC)
-CONTROL = (Kind.BRANCH, Kind.JUMP, Kind.INDIRECT_JUMP, Kind.CALL, Kind.INDIRECT_CALL, Kind.RETURN)
 FETCH_BYTES = 4  # a BTB is indexed by the pc in these units
 
 _LOAD_CYCLES = 2  # beside the D-cache's latency

@@ -7,6 +7,7 @@ import numpy as np
 from uarchsim.architectures import Architecture
 from uarchsim.bugs import Bug
 from uarchsim.bugs.triggers import arm, entries_left
+from uarchsim.errors import SimulationError
 from uarchsim.memory.state import set_up_memory
 from uarchsim.outoforder.fetch import NO_LINE
 from uarchsim.outoforder.instruction import ALU_POOL, FP_POOL, MEMORY_POOL, MULTIPLIER_POOL
@@ -21,6 +22,8 @@ _DECODE_QUEUE_GROUPS = 3  # gem5's skid buffer of two groups, and the group in f
 
 def new_core(architecture: Architecture, bugs: Sequence[Bug]) -> np.ndarray:
     """An array of one Core record, cold and at cycle zero."""
+    if architecture.prefetcher == "none" and (idle := [bug.name for bug in bugs if bug.unit == "prefetcher"]):
+        raise SimulationError(f"bug {idle[0]}: {architecture.architecture} has no prefetcher")
     cores = allocate(Core)
     core = cores[0]
     arm(core["bugs"], bugs)

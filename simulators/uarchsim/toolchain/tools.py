@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ def run_tool(command: Sequence[str | Path], failure: str, folder: str | None = N
         )
     except subprocess.TimeoutExpired as error:
         raise SimulationError(f"{failure} within {_TIME_LIMIT_SECONDS} s") from error
+    if result.returncode < 0:
+        failure += f" ({signal.strsignal(-result.returncode)})"
     if result.returncode:
         raise SimulationError("\n".join([f"{failure}:", *result.stderr.splitlines()[:_MESSAGE_LINES]]))
     return result.stderr

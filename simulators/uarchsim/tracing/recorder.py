@@ -6,9 +6,8 @@ from unicorn.unicorn_py3.unicorn import Uc
 from uarchsim.errors import SimulationError
 from uarchsim.tracing import hooks
 from uarchsim.tracing.decoder import Operation, bits, decode, instruction_size
-from uarchsim.tracing.trace import INSTRUCTION, STEP, Kind, Trace
+from uarchsim.tracing.trace import CONTROL_TRANSFERS, INSTRUCTION, STEP, Kind, Trace
 
-CONTROL_TRANSFERS = (Kind.BRANCH, Kind.JUMP, Kind.INDIRECT_JUMP, Kind.CALL, Kind.INDIRECT_CALL, Kind.RETURN)
 _LOAD_RESERVED, _STORE_CONDITIONAL = 0b00010, 0b00011
 
 

@@ -8,8 +8,7 @@ import numpy as np
 from uarchsim.errors import SimulationError
 from uarchsim.tracing.clustering import cluster, squared_distances
 from uarchsim.tracing.emulator import Invocation, run
-from uarchsim.tracing.recorder import CONTROL_TRANSFERS
-from uarchsim.tracing.trace import STEP, Trace, Workload
+from uarchsim.tracing.trace import CONTROL_TRANSFERS, STEP, Trace, Workload
 
 INTERVAL_LIMIT = 500_000
 _DIMENSIONS = 15

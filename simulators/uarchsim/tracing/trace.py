@@ -30,6 +30,8 @@ class Kind(IntEnum):
     SYSTEM = 18  # system calls, fences and control registers
 
 
+CONTROL_TRANSFERS = (Kind.BRANCH, Kind.JUMP, Kind.INDIRECT_JUMP, Kind.CALL, Kind.INDIRECT_CALL, Kind.RETURN)
+
 # Registers 1-31 are x1-x31 and 32-63 are f0-f31. x0 carries no dependence, so it stands for "none".
 NO_REGISTER = 0
 FIRST_FP_REGISTER = 32

@@ -7,6 +7,7 @@ import typer
 
 import uarchlab
 from uarchlab.cli.options import AsJson, DatasetFolder, LimitPairs, parse_pairs, print_json
+from uarchlab.exits import printing
 
 
 def inspect(
@@ -72,11 +73,12 @@ def validate(
     Example: uarchlab validate my-dataset --data-docs my-data-docs
     """
     report = uarchlab.validate(dataset, data_docs, parse_pairs(limit))
-    if as_json:
-        print_json(report)
-    else:
-        for failure in report.failures:
-            print(failure)
-        outcome = f"{len(report.failures):,} failed" if report.failures else "passed"
-        print(f"{dataset}: {report.expectations} checks on {report.designs:,} designs: {outcome}")
+    with printing():
+        if as_json:
+            print_json(report)
+        else:
+            for failure in report.failures:
+                print(failure)
+            outcome = f"{len(report.failures):,} failed" if report.failures else "passed"
+            print(f"{dataset}: {report.expectations} checks on {report.designs:,} designs: {outcome}")
     raise typer.Exit(1 if report.failures else 0)

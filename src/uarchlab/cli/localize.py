@@ -7,6 +7,7 @@ import typer
 
 import uarchlab
 from uarchlab.cli.options import AsJson, DatasetFolder, ModelAddress, print_json
+from uarchlab.exits import printing
 
 
 def evaluate(
@@ -49,12 +50,13 @@ def locate(
     Example: uarchlab locate my-model runs/tonight --reference runs/last-night --html answer.html
     """
     answers = uarchlab.load_model(model).locate(run, reference, architecture, html)
-    for answer in answers:
-        if as_json:
-            print_json(answer)
-        else:
-            from uarchlab.reports.answer_text import show_answer
+    with printing():
+        for answer in answers:
+            if as_json:
+                print_json(answer)
+            else:
+                from uarchlab.reports.answer_text import show_answer
 
-            show_answer(answer)
+                show_answer(answer)
     if fail_on_bug and any(answer.verdict == "bug" for answer in answers):
         raise typer.Exit(1)

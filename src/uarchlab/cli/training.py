@@ -27,7 +27,7 @@ def train(
         typer.Option("--set", metavar="KEY=VALUE", help="A setting of the method, or the selection's alpha or beta."),
     ] = None,
     description: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="What the counters mean, unless they are gem5's or ours.")
+        Path | None, typer.Option(metavar="FILE", help="What the counters mean, if no built-in description fits.")
     ] = None,
     limit: LimitPairs = None,
     seed: Annotated[int, typer.Option(help="For methods that draw random numbers.")] = 0,

@@ -43,6 +43,7 @@ def predictions(
     rows = []
     for runs in programs:
         found, tuned = estimate(runs, metric), runs.tuned_over(settings[runs.program]) if settings else runs.tuned
+        tuned = tuned & ~runs.lacks_a_winner(metric)
         bounds = np.where(tuned, runs.best(metric), [found.predicted, found.low, found.high]).T.tolist()
         rows += [
             Prediction(runs.program, architecture, *values)

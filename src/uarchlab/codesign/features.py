@@ -75,7 +75,8 @@ class Features(Settings):
     def of(self, runs: ProgramRuns) -> np.ndarray:
         """A row for each architecture, and at least one column. What was not measured is taken to be average."""
         columns = _SOURCES[self.source](runs).dropna(axis="columns", how="all")
-        if absent := [name for name in self.names if name not in columns and "=" not in name]:
+        needed, present = ({name.partition("=")[0] for name in names} for names in (self.names, columns))
+        if absent := sorted(needed - present):
             raise InputError(f"{runs}: the model was trained with {listing(absent)}, which the table lacks")
         scaled = (columns.reindex(columns=self.names, fill_value=0.0).to_numpy() - self.centre) / self.spread
         return np.nan_to_num(scaled) if self.names else np.zeros((len(columns), 1))

@@ -1,5 +1,6 @@
 """What a design is judged by. Lower is better for all four."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ from uarchlab.errors import InputError, listing
 
 BASELINE = "O1"
 _DELAY_POWERS = {"energy": 0, "ed": 1, "edd": 2}
-METRICS = ("cycles", *_DELAY_POWERS)
+METRIC_TITLES = {"cycles": "cycles", "energy": "energy", "ed": "ED", "edd": "EDD"}
+METRICS = tuple(METRIC_TITLES)
 
 
 def check_metric(metric: str) -> None:
@@ -24,6 +26,12 @@ def metric_value(metric: str, cycles: Any, energy: Any = None) -> Any:
     if energy is None:
         raise InputError(f"the metric {metric} needs the energy of each run")
     return energy * (1.0 * cycles) ** _DELAY_POWERS[metric]
+
+
+def shares_of(weights: Mapping[str, float]) -> dict[str, float]:
+    """Each program's exponent in the weighted geometric mean. Weights are scaled first, so that no sum overflows."""
+    scaled = {program: weight / max(weights.values()) for program, weight in weights.items()}
+    return {program: weight / sum(scaled.values()) for program, weight in scaled.items()}
 
 
 def rmae(predicted: np.ndarray, truth: np.ndarray) -> float:

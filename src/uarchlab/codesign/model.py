@@ -14,7 +14,9 @@ from uarchlab.codesign.predictors import method_class
 from uarchlab.codesign.predictors.base import Estimate, ProgramPredictor, Training
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.errors import InputError, listing
-from uarchlab.files import in_hash_order, read_manifest, write_json
+from uarchlab.files.digests import in_hash_order
+from uarchlab.files.manifests import read_manifest
+from uarchlab.files.outputs import write_json
 from uarchlab.progress import progress
 from uarchlab.settings import Settings
 

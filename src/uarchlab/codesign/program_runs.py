@@ -61,6 +61,13 @@ class ProgramRuns:
         others = self.cycles.count(axis="columns").to_numpy() - 1
         return (others > 0) & (others >= TUNED_SHARE * settings)
 
+    def lacks_a_winner(self, metric: str) -> np.ndarray:
+        """Whether a setting that is the best on several tuned architectures has yet to be tried on each."""
+        wins = self.values(metric)[self.tuned].idxmin(axis="columns").value_counts()
+        untried = self.cycles[wins.index[wins > 1]].isna().stack()
+        lacking = {pair[0] for pair in untried.index[untried] if pair not in self.failed}
+        return self.architectures.isin(lacking)
+
     def values(self, metric: str) -> pd.DataFrame:
         if metric != "cycles" and not self.has_energy:
             raise InputError(f"{self}: the metric {metric} needs an energy column, filled in for every run")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,11 @@ import pandas as pd
 import pyarrow as pa
 
 from uarchlab.codesign.metrics import BASELINE
-from uarchlab.errors import InputError, listing
-from uarchlab.traces.dataset.numbers import NOT_MEASURED, to_numbers
+from uarchlab.errors import InputError
+from uarchlab.traces.dataset.architectures import read_architecture_cells, typed_parameter
+from uarchlab.traces.dataset.numbers import NOT_MEASURED, common_decimal_mark, to_numbers
 from uarchlab.traces.dataset.storage import find_table
-from uarchlab.traces.dataset.tables import read_table
+from uarchlab.traces.dataset.tables import has_decimal_points, is_remark, read_table, require_filled
 
 KEYS = ["program", "architecture", "setting"]
 TOTALS = ["cycles", "energy"]
@@ -47,31 +49,19 @@ def _read_runs(path: Path) -> pd.DataFrame:
     cells = read_table(path, [*KEYS, "cycles"], [*KEYS, *TOTALS])
     if cells.empty:
         raise InputError(f"{path}: has no rows")
-    for key in KEYS:
-        if cells[key].hasnans:
-            raise InputError(f"{path}: row {cells[key].isna().argmax() + 1} has no {key}")
+    require_filled(cells, KEYS, path)
     runs = cells[KEYS].replace({"setting": {f"(?i)^-?{BASELINE}$": BASELINE}}, regex=True)
-    # Where the cycles are written without grouping, a point in any column is a decimal point.
-    ungrouped = cells["cycles"].str.match(r"\d{4}").any()
-    numbers = {"energy": np.full(len(cells), np.nan)}
-    for name in cells.columns.drop(KEYS):
-        if name in TOTALS or _mostly_numbers(cells[name][runs["setting"] == BASELINE]):
-            numbers[name] = _numbers(cells[name], f"{path}: column {name}", ungrouped)
+    baseline = runs["setting"] == BASELINE
+    names = [name for name in cells.columns.drop(KEYS) if name in TOTALS or _mostly_numbers(cells[name][baseline])]
+    numbers = {"energy": np.full(len(cells), np.nan)} | _numbers(cells[names], path)
     return runs.join(pd.DataFrame(numbers)).drop_duplicates().sort_values(KEYS, ignore_index=True)
 
 
 def _read_parameters(path: Path) -> pd.DataFrame:
-    """Columns of numbers come as floats, and any other as text."""
-    cells = read_table(path, ["architecture"], ["architecture"]).dropna(subset="architecture").drop_duplicates()
-    if len(repeated := cells["architecture"][cells["architecture"].duplicated()]):
-        raise InputError(f"{path}: has rows that disagree for architecture {listing(repeated.unique())}")
-    parameters = cells.set_index("architecture").dropna(axis="columns", how="all")
-    for name, column in parameters.items():
-        try:
-            parameters[name] = _numbers(column, name, ungrouped=True)
-        except InputError:
-            parameters[name] = column.astype("str").str.strip()
-    return parameters.replace([np.inf, -np.inf], np.nan)
+    """Names stay as they are written. A column is floats, or lower-case text."""
+    cells, points = read_architecture_cells(path).set_index("architecture"), has_decimal_points(path, "architecture")
+    columns = {name: typed_parameter(cells[name], f"{path}: {name}", points) for name in cells if not is_remark(name)}
+    return pd.DataFrame(columns, cells.index).replace([np.inf, -np.inf], np.nan).dropna(axis="columns", how="all")
 
 
 def _mostly_numbers(column: pd.Series) -> bool:
@@ -81,9 +71,16 @@ def _mostly_numbers(column: pd.Series) -> bool:
     return bool(cells.str.fullmatch(r"\s*[-+]?[\d.][\d.,'\s\xa0]*([eE][-+]?\d+)?").mean() > 0.5)
 
 
-def _numbers(column: pd.Series, origin: str, ungrouped: bool) -> np.ndarray:
-    cells = pa.chunked_array([pa.array(column)])
-    if ungrouped:
-        with suppress(pa.ArrowException):
-            return cells.cast(pa.float64()).to_numpy()
-    return to_numbers(cells, origin).to_numpy().astype(float)
+def _numbers(cells: pd.DataFrame, path: Path) -> dict[str, np.ndarray]:
+    """Where the cycles are not grouped, a point is a decimal point, unless the table has decimal commas."""
+    columns = {name: pa.chunked_array([pa.array(column)]) for name, column in cells.items()}
+    decimal_mark = cache(lambda: common_decimal_mark(columns.values()))
+    points = cells["cycles"].str.match(r"\d{4}").any() and (has_decimal_points(path, KEYS[0]) or decimal_mark() != ",")
+
+    def read(name: str) -> np.ndarray:
+        if points:
+            with suppress(pa.ArrowException):
+                return columns[name].cast(pa.float64()).to_numpy()
+        return to_numbers(columns[name], f"{path}: column {name}", decimal_mark).to_numpy().astype(float)
+
+    return {name: read(name) for name in columns}

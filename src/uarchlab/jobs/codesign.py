@@ -15,7 +15,7 @@ from uarchlab.codesign.predictors import DEFAULT_METHOD, METHODS
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.table import read_run_table
 from uarchlab.errors import InputError, listing
-from uarchlab.files import check_replaceable
+from uarchlab.files.outputs import check_replaceable
 from uarchlab.jobs.load import read_address
 from uarchlab.tracking.model_folder import KIND
 from uarchlab.tracking.predictor_folder import DATA, read_predictor

@@ -8,8 +8,8 @@ from uarchlab.errors import InputError, listing
 from uarchlab.localize.answers import Answer, answer_prepared, prepare
 from uarchlab.localize.declarations import with_architecture, with_reference
 from uarchlab.localize.model import Localizer
+from uarchlab.traces.architecture_file import read_architecture
 from uarchlab.traces.dataset import Dataset
-from uarchlab.traces.dataset.architecture_file import read_architecture
 from uarchlab.traces.runs import read_run
 from uarchlab.tracking.local_store import LocalStore
 from uarchlab.tracking.model_folder import read_model

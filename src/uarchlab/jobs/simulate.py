@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from uarchlab.errors import InputError
-from uarchlab.files import check_replaceable
+from uarchlab.errors import InputError, listing
+from uarchlab.files.outputs import check_replaceable
 from uarchlab.progress import counting, progress
 from uarchlab.simulation.programs import Program, find_sources
 from uarchlab.simulation.tables import label, to_dataset
@@ -60,6 +60,8 @@ def simulate(
         if output:
             _check_output(Path(output), design, workloads)
         if stored:
+            if others := [name for name in names if not _stored_workloads(Path(name))]:
+                raise InputError(f"{listing(others)}: give stored workloads or a program, not both")
             if any(options.values()):
                 raise InputError(f"{names[0]}: workloads are traced already, so they take no options of a program")
             outcome = None

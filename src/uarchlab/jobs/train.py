@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from uarchlab.errors import InputError, listing
-from uarchlab.files import check_replaceable
+from uarchlab.files.outputs import check_replaceable
 from uarchlab.jobs.load import Model, load_model
 from uarchlab.localize.answers.coverage import align
 from uarchlab.localize.cost import stopwatch

@@ -5,7 +5,7 @@ import math
 from pydantic import Field
 
 from uarchlab.errors import InputError
-from uarchlab.files import in_hash_order
+from uarchlab.files.digests import in_hash_order
 from uarchlab.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 

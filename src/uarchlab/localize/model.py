@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from uarchlab.errors import InputError, listing
-from uarchlab.files import file_digest, read_manifest, write_json
+from uarchlab.files.digests import file_digest
+from uarchlab.files.manifests import read_manifest
+from uarchlab.files.outputs import write_json
 from uarchlab.localize.card import ModelCard, describe_training
 from uarchlab.localize.method import Method, make_method
 from uarchlab.localize.selection import Selection
@@ -32,6 +34,7 @@ class Localizer:
         if len(units) < 2:
             raise InputError(f"training needs designs of two or more units (one may be {BUG_FREE}), not {len(units)}")
         method = make_method(name, settings, seed)
+        _check_selection(method, selection)
         method.fit(training, selection)
         return cls(describe_training(name, method, training), method)
 
@@ -45,6 +48,7 @@ class Localizer:
             raise InputError("the dataset has no workload or unit that the model lacks")
         training = replace(training, counters=with_counters(training.counters, self.method.counters))
         method = copy.deepcopy(self.method)
+        _check_selection(method, selection)
         method.grow(training, selection)
         return type(self)(describe_training(card.method, method, training).after(card), method)
 
@@ -69,3 +73,8 @@ class Localizer:
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder}: the model is damaged ({str(error).splitlines()[0]})") from error
         return cls(card, method)
+
+
+def _check_selection(method: Method, selection: Selection) -> None:
+    if method.reads_selection and not selection.union:
+        raise InputError("no counter correlates with IPC by the selection's alpha or more in any workload")

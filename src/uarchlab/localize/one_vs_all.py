@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.cluster import map_calls
-from uarchlab.files import write_json
+from uarchlab.files.outputs import write_json
 from uarchlab.localize.method import Method, Scores, is_of_class
 from uarchlab.localize.selection import Selection
 from uarchlab.traces.dataset import TRACE, Dataset

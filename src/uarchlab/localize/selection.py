@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from uarchlab.errors import InputError
-from uarchlab.files import write_json
+from uarchlab.files.outputs import write_json
 from uarchlab.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, Dataset, per_cycle
 
@@ -49,10 +48,7 @@ def select_counters(training: Dataset, settings: SelectionSettings) -> Selection
             if traces := _traces(source.windows_of(workload)):
                 break
         by_workload[workload] = [names[index] for index in _select(traces, names, settings)] if traces else []
-    selection = Selection(by_workload)
-    if not selection.union:
-        raise InputError(f"no counter correlates with IPC by alpha = {settings.alpha} or more in any workload")
-    return selection
+    return Selection(by_workload)
 
 
 def _traces(windows: pd.DataFrame) -> list[pd.DataFrame]:

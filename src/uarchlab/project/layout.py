@@ -11,7 +11,7 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from uarchlab.errors import InputError, listing
-from uarchlab.files import write_text
+from uarchlab.files.outputs import write_text
 from uarchlab.localize.holdout import HoldoutSettings
 from uarchlab.localize.method import make_method
 from uarchlab.localize.method_files import BEST_METHOD

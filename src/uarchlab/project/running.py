@@ -7,7 +7,8 @@ from pathlib import Path
 
 import uarchlab
 from uarchlab.errors import InputError, listing
-from uarchlab.files import folder_digest, write_json
+from uarchlab.files.digests import folder_digest
+from uarchlab.files.outputs import write_json
 
 _STAGES = ("validate", "select", "train", "evaluate", "compare", "register")
 

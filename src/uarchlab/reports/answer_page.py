@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.errors import InputError
-from uarchlab.files import write_text
+from uarchlab.files.outputs import write_text
 from uarchlab.localize.answers import Answer
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
 from uarchlab.reports.answer_text import comparison, headline, notes, suspects
@@ -17,6 +17,7 @@ from uarchlab.traces.dataset import Dataset, counts
 
 WIDTH, HEIGHT = 260, 90
 _MOST_STEPS = 120
+_PAGE_START = b"<!doctype html>"
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ class Traces:
 
 def write_answers(answers: Sequence[Answer], run: Dataset, pipeline: Sequence[str], path: Path) -> None:
     if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path}: would be lost; give the page a name that ends in .html")
+        with path.open("rb") as file:
+            if file.read(len(_PAGE_START)) != _PAGE_START:
+                raise InputError(f"{path}: would be lost; give the page a name that ends in .html")
     windows = run.counters.groupby("design")
     references = run.labels["reference"].dropna()
 

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from uarchlab.files import replacing
+from uarchlab.files.outputs import replacing
 from uarchlab.localize.results import Outcome
 from uarchlab.reports.plots import plain_text, plot_top_k
 from uarchlab.reports.spreadsheets import write_csv

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from uarchlab.files import replacing, write_json
+from uarchlab.files.outputs import replacing, write_json
 from uarchlab.localize.evaluation import Evaluation
 from uarchlab.localize.results import EVALUATION_FILE
 from uarchlab.reports.plots import plot_confusion, plot_top_k

@@ -47,18 +47,18 @@ class Program(Settings):
 
 
 def find_sources(names: Sequence[str | Path]) -> list[Path]:
-    """Each name is a built-in program, a file, or a folder of C files."""
+    """Each name is a built-in program, a file, or a folder of C files. The user's own come first."""
     sources = []
     for name in names:
         path = Path(name)
-        if name in PROGRAMS and not path.is_file():
-            if len(names) > 1:
-                raise InputError(f"{name}: a built-in program runs by itself; give one program at a time")
-            sources.append(PROGRAMS[str(name)].source)
-        elif path.is_file():
+        if path.is_file():
             sources.append(path)
         elif found := sorted(path.glob("*.c")):
             sources += found
+        elif name in PROGRAMS:
+            if len(names) > 1:
+                raise InputError(f"{name}: a built-in program runs by itself; give one program at a time")
+            sources.append(PROGRAMS[str(name)].source)
         else:
             raise InputError(f"{name}: is no file, folder of C files or built-in program ({listing(PROGRAMS, 99)})")
     return sources

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from uarchlab.errors import InputError, listing
-from uarchlab.files import folder_digest
+from uarchlab.files.digests import folder_digest
 from uarchlab.portable import Mirror, PortableJob
 from uarchlab.resumable import checkpoints, run_jobs
 from uarchlab.settings import Settings

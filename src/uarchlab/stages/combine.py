@@ -2,7 +2,7 @@
 
 import json
 
-from uarchlab.files import write_json
+from uarchlab.files.outputs import write_json
 from uarchlab.localize.combining import combine
 from uarchlab.stages.common import model_folder, results_folder, run_stage
 from uarchlab.tracking.model_folder import read_model

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import yaml
 
 from uarchlab.exits import clean_exit
-from uarchlab.files import file_digest, folder_digest
+from uarchlab.files.digests import file_digest, folder_digest
 from uarchlab.settings import Settings
 
 Section = TypeVar("Section", bound=Settings)

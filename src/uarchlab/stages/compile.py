@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from uarchlab.files import replacing
+from uarchlab.files.outputs import replacing
 from uarchlab.resumable import checkpoints, run_jobs
 from uarchlab.simulation.programs import ProgramSettings
 from uarchlab.stages.common import dependencies_digest, run_stage, section

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from uarchlab.files import write_json
+from uarchlab.files.outputs import write_json
 from uarchlab.localize.cost import model_size
 from uarchlab.localize.evaluation import evaluate_on, score_holdout
 from uarchlab.localize.evaluation.answer_cost import answer_cost

@@ -6,7 +6,8 @@ retrains just the methods that it reaches.
 
 from pathlib import Path
 
-from uarchlab.files import file_digest, write_json
+from uarchlab.files.digests import file_digest
+from uarchlab.files.outputs import write_json
 from uarchlab.imports import source_files
 from uarchlab.localize.method_files import method_module
 from uarchlab.stages.common import run_stage

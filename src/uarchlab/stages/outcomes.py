@@ -9,7 +9,8 @@ from uarchlab.stages.common import params, results_folder
 
 
 def read_outcomes(dataset: str) -> list[Outcome]:
-    return [_read(method, results_folder(dataset, method)) for method in [*params()["methods"], *params()["ensembles"]]]
+    methods = [*params()["methods"], *params().get("ensembles", [])]
+    return [_read(method, results_folder(dataset, method)) for method in methods]
 
 
 def _read(method: str, folder: Path) -> Outcome:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from uarchlab.files import digest_of
+from uarchlab.files.digests import digest_of
 from uarchlab.stages.common import params, run_stage
 from uarchlab.tracking.local_store import LocalStore
 

@@ -6,6 +6,7 @@ It is not in `dvc.yaml`, since a run must leave the docs alone.
 import shutil
 from pathlib import Path
 
+from uarchlab.files.outputs import write_text
 from uarchlab.reports.results_page import fill_tables
 from uarchlab.stages.common import params, run_stage
 from uarchlab.stages.outcomes import read_outcomes
@@ -14,7 +15,7 @@ from uarchlab.stages.outcomes import read_outcomes
 def main() -> None:
     page = Path("docs/results.md")
     results = {dataset: read_outcomes(dataset) for dataset in params()["datasets"]}
-    page.write_text(fill_tables(page.read_text(encoding="utf-8"), results), encoding="utf-8")
+    write_text(page, fill_tables(page.read_text(encoding="utf-8"), results))
     for figure in page.parent.glob("top_k-*.png"):
         shutil.copyfile(Path("experiments", figure.stem.removeprefix("top_k-"), "top_k.png"), figure)
 

@@ -4,7 +4,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from uarchlab.files import replacing
+from uarchlab.files.outputs import replacing
 from uarchlab.resumable import checkpoints, run_jobs
 from uarchlab.simulation.programs import ProgramSettings
 from uarchlab.simulation.workloads import SimPointSettings, keep_heaviest, trace_program

@@ -1,6 +1,6 @@
 """Fit one method on one dataset."""
 
-from uarchlab.files import write_json
+from uarchlab.files.outputs import write_json
 from uarchlab.localize.cost import stopwatch
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.model import Localizer

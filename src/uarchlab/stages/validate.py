@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from uarchlab.files import write_json
+from uarchlab.files.outputs import write_json
 from uarchlab.jobs.validate import validate
 from uarchlab.stages.common import params, run_stage, traces_folder
 

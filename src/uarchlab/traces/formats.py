@@ -12,7 +12,7 @@ from uarchlab.traces.dataset.opening import HEAD_CHARACTERS, open_text
 from uarchlab.traces.gem5 import is_gem5, read_gem5
 from uarchlab.traces.gem5.dumps import MAX_BYTES
 from uarchlab.traces.perf import is_perf, read_perf
-from uarchlab.traces.table import is_table, read_run_table
+from uarchlab.traces.table import is_table, read_windows
 
 _FIRST_LOOK = 1 << 12
 
@@ -35,7 +35,7 @@ FORMATS = [
     Format("gem5", is_gem5, read_gem5),
     Format("champsim", is_champsim, read_champsim),
     Format("perf", is_perf, read_perf, has_idle_windows=True),
-    Format("table", is_table, read_run_table),
+    Format("table", is_table, read_windows),
 ]
 
 

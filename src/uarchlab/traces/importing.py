@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from uarchlab.errors import listing
-from uarchlab.files import check_replaceable
+from uarchlab.files.outputs import check_replaceable
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.dataset.storage import KIND, write_dataset
 from uarchlab.traces.runs import read_designs

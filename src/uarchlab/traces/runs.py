@@ -10,7 +10,7 @@ import pandas as pd
 from uarchlab.errors import InputError
 from uarchlab.progress import progress
 from uarchlab.traces.dataset import KEYS, TOTALS, TRACE, Dataset
-from uarchlab.traces.dataset.storage import is_dataset, join_windows, read_dataset, with_labels
+from uarchlab.traces.dataset.storage import MANIFEST, is_dataset, join_windows, read_dataset, with_labels
 from uarchlab.traces.formats import Format, format_of
 
 _STATS_FILES = ("stats.txt", "stats.txt.gz")
@@ -54,13 +54,14 @@ def read_designs(source: Path, designs_file: Path | None = None) -> Dataset:
         raise InputError(f"{source}: no such folder")
     if any(_stats_file(entry) for entry in _entries(source) if entry.is_dir()):
         raise InputError(
-            f"{source}: holds the runs of one design; give the folder above it, RUNS/<design>/<workload>/stats.txt"
+            f"{source}: holds the runs of one design, or designs with no workload folders; "
+            "the layout is RUNS/<design>/<workload>/stats.txt"
         )
     if designs_file and not designs_file.is_file():
         raise InputError(f"{designs_file}: no such file")
     files: RunFiles = {}
     for design in _entries(source):
-        if design.is_dir() and not is_dataset(design):
+        if design.is_dir() and not (design / MANIFEST).exists():  # an earlier import may lie among the runs
             files |= _design_files(design)
     return with_labels(_read_files(files, source), source, designs_file)
 

@@ -18,7 +18,7 @@ def is_table(head: str) -> bool:
     return False
 
 
-def read_run_table(path: Path) -> pd.DataFrame:
+def read_windows(path: Path) -> pd.DataFrame:
     """The columns `design` and `workload` are kept only if the table holds several runs."""
     table = read_table(path, [], TRACE, others_are_numbers=True, optional=[*TOTALS, "window"])
     totals = table.filter(TOTALS)

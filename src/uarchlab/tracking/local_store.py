@@ -18,7 +18,8 @@ from urllib.parse import unquote, urlparse
 from filelock import FileLock
 
 from uarchlab.errors import InputError
-from uarchlab.files import read_manifest, write_json
+from uarchlab.files.manifests import read_manifest
+from uarchlab.files.outputs import write_json
 
 FORMAT = 1
 _MANIFEST = "store.json"

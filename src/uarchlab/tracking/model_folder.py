@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from uarchlab.files import require_model
+from uarchlab.files.manifests import require_model
 from uarchlab.localize.model import CARD_FILE, Localizer
 
 KIND = "model"

@@ -11,7 +11,7 @@ import mlflow.pyfunc
 from mlflow.models import Model, ModelSignature
 from mlflow.types.schema import AnyType, ColSpec, Schema
 
-from uarchlab.files import replacing
+from uarchlab.files.outputs import replacing
 from uarchlab.localize.model import Localizer
 from uarchlab.tracking.model_folder import DATA, KIND
 

@@ -11,7 +11,8 @@ import mlflow
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Run
 
 from uarchlab.errors import InputError
-from uarchlab.files import digest_of, folder_digest, read_manifest
+from uarchlab.files.digests import digest_of, folder_digest
+from uarchlab.files.manifests import read_manifest
 from uarchlab.localize.model import CARD_FILE, FORMAT
 from uarchlab.localize.results import HoldoutResult
 from uarchlab.tracking.model_folder import DATA
@@ -135,9 +136,9 @@ class Experiment:
         tags = {"fingerprint": fingerprint, **provenance()} | {f"member.{key}": run for key, run in members.items()}
         links = ", ".join(f"[{key}](#/experiments/{self.id}/runs/{run})" for key, run in members.items())
         name = "-".join(filter(None, [name, tags.get("dvc_experiment")]))
-        with mlflow.start_run(
-            experiment_id=self.id, run_name=name, tags=tags, description=f"Made of {links}." if links else None
-        ) as run:
+        description = f"Made of {links}." if links else None
+        # Nested, since the caller may have a run of their own open.
+        with mlflow.start_run(None, self.id, name, nested=True, tags=tags, description=description) as run:
             source = json.dumps({"uri": str(self.dataset.path)})
             used = Dataset(self.dataset.name, self.dataset.digest, "local", source)
             self.client.log_inputs(run.info.run_id, [DatasetInput(used, [InputTag("mlflow.data.context", "training")])])

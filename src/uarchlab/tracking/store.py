@@ -15,7 +15,7 @@ from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 from sqlalchemy.exc import DBAPIError
 
 from uarchlab.errors import InputError
-from uarchlab.files import replacing_file
+from uarchlab.files.outputs import replacing_file
 from uarchlab.tracking.local_store import LocalStore
 
 _VARIABLE = "MLFLOW_TRACKING_URI"

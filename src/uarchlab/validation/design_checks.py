@@ -27,6 +27,8 @@ def summarise_designs(dataset: Dataset) -> Summary:
     tested = labels["architecture"][splits == "test"].dropna()
     in_both = labels["architecture"].isin(set(trained) & set(tested))
     dangling = labels["reference"].notna() & ~labels["reference"].isin(names)
+    declared = [] if dataset.architectures is None else dataset.architectures["architecture"].tolist()
+    unmatched = bool(declared) and not labels["architecture"].isin(declared).any()
 
     checks = [
         Check("rows_in_designs_table", rows, lambda row: f"has {rows[row]} rows in the designs table", 1, 1),
@@ -50,11 +52,16 @@ def summarise_designs(dataset: Dataset) -> Summary:
             labels["architecture"],
         ),
         _flag("unknown_reference", dangling, "its reference, {}, is not in the dataset", labels["reference"]),
+        _flag(
+            "architectures_unmatched",
+            (names == names[0]) & unmatched,
+            "the architectures table names neither its architecture nor any other design's",
+        ),
     ]
     return Summary("designs", names.to_frame(index=False), checks)
 
 
-def _flag(name: str, flags: pd.Series, cause: str, subjects: pd.Series | None = None) -> Check:
+def _flag(name: str, flags: pd.Series | np.ndarray, cause: str, subjects: pd.Series | None = None) -> Check:
     return Check(
         name,
         np.asarray(flags, dtype=int),

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import uarchlab
+from uarchlab.codesign.table import read_run_table
 
 PAIR = ["program", "architecture"]
 
@@ -216,3 +217,33 @@ def test_to_a_stored_model_one_further_run_does_not_make_an_architecture_tuned(c
         command, toy.save(Path("two"), toy.runs[toy.runs["setting"].isin(["O1", other])]), "--model", "model"
     )
     assert len(rows) == len(toy.best)
+
+
+def test_an_architecture_that_lacks_a_winning_setting_is_predicted(command):
+    cycles = {"O1": 100, "O2": 90, "Os": 95, "O3": 50}
+    rows = [f"p,{name},{setting},{value}" for name in "abcd" for setting, value in cycles.items()]
+    Path("runs.csv").write_text("\n".join(["program,architecture,setting,cycles", *rows[:-1], ""]))
+    (row,) = predicted(command, "runs.csv").itertuples()
+    assert row.Index == ("p", "d")
+    assert row.low <= 50 <= row.predicted < 70
+    Path("runs.csv").write_text(Path("runs.csv").read_text() + "p,d,O3,\n")
+    assert predicted(command, "runs.csv", "--all").loc["p", "d"].tolist() == [90, 90, 90]
+
+
+def test_with_decimal_commas_a_point_groups_thousands():
+    Path("runs.csv").write_text("program;architecture;setting;cycles;energy;misses\np;a;O1;92620;1,25;1.315\n")
+    assert read_run_table(Path("runs.csv")).runs[["energy", "misses"]].to_numpy().tolist() == [[1.25, 1315]]
+
+
+def test_a_stored_model_takes_words_in_any_case_and_misses_no_parameter(command, toy, tuned_runs):
+    table, declared = toy.save(Path("table"), tuned_runs), toy.architectures.assign(policy=["lru", "fifo"] * 32)
+
+    def answer(architectures):
+        architectures.to_csv(table / "architectures.csv")
+        return command("codesign", "predict", table, "--metric", "cycles", "--model", "model", "--json")
+
+    declared.to_csv(table / "architectures.csv")
+    uarchlab.train_predictor(table, "model")
+    assert answer(declared.assign(policy=declared["policy"].str.upper())).lines == answer(declared).lines != []
+    assert "parameter policy, which the table lacks" in answer(toy.architectures).err
+    assert "'4o' is not a number" in answer(with_cell("dcache_kib", "4O")(declared)).err

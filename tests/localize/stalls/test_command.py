@@ -49,6 +49,8 @@ def test_the_command_from_a_description_to_a_page_and_an_exit_status(command, st
     assert [attributes.get("class") for _, attributes in page.tags].count("unit suspect") == 1
     assert ("polyline", "reference") in [(tag, attributes.get("class")) for tag, attributes in page.tags]
 
+    assert [command("locate", "model", "bad", "--html", "page").status for _ in range(2)] == [0, 0]
+
     Path("odd.yaml").write_text("entries: many\n")
     Path("other.yaml").write_text("width: 4\n")
     for arguments, cause in [

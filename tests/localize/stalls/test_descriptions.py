@@ -17,12 +17,12 @@ from uarchsim.simulation import COUNTER_NAMES
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("signals: [", "is not YAML"),
+        ("signals: [", "is not valid YAML"),
         ("signals: [{unit: front, count: x}]", "meaning: Field required"),
         ("signals: [{unit: front, meaning: m, count: frnt.blocked}]", "no counter matches frnt.blocked"),
         ("signals: [{unit: back, meaning: m, count: loads + lods}]", "no counter matches lods"),
         ("signals: [{unit: back, meaning: m, count: loads, also: {cash: null}}]", "names cash"),
-        ("", "expected keys"),
+        ("", "expected lines"),
         ("signals: [{unit: frnt, meaning: m, count: front.blocked}]", "names none of the labelled units"),
     ],
 )

@@ -29,7 +29,7 @@ def test_a_file_needs_only_the_required_keys_and_gives_its_name(tmp_path):
         (yaml.safe_dump(REQUIRED | {"l3_kb": 1024}), r"unknown parameter l3_kb \(did you mean l3_kib\?\)"),
         (yaml.safe_dump(REQUIRED | {"rob": 5000}), "rob: .* less than or equal to 1024"),
         (yaml.safe_dump(REQUIRED | {"width": 2.5}), "width: .* integer"),
-        (yaml.safe_dump(REQUIRED | {"width": True}), "width: no parameter is a yes or no"),
+        (yaml.safe_dump(REQUIRED | {"width": True}), "width: .* integer"),
         (yaml.safe_dump(REQUIRED | {"clock_ghz": float("nan")}), "clock_ghz"),
         (yaml.safe_dump(REQUIRED | {"predictor": "tage"}), "'tournament' or 'bimode'"),
         (yaml.safe_dump(REQUIRED | {"l1d_kib": 48}), "l1d_kib 48 and l1d_ways 8 .* power of two"),
@@ -38,7 +38,7 @@ def test_a_file_needs_only_the_required_keys_and_gives_its_name(tmp_path):
         ("width: 4\n", "rob is missing"),
         ("width: [4\n", "not valid YAML"),
         ("", "expected lines"),
-        pytest.param("#" * 100_000, "at most 65536 bytes", id="too long"),
+        pytest.param("#" * 1_100_000, "larger than 1 MiB", id="too long"),
     ],
     ids=lambda value: value[:30],
 )

@@ -42,7 +42,7 @@ def test_a_space_has_the_kinds_of_table_ii_and_its_compiler_accepts_every_value(
         ("compiler: gcc\noptions: [{name: a, enable: -x}, {name: a, enable: -y}]", "more than one"),
         ("compiler: clang\ncommand: cc\noptions: [{name: a, enable: -x}]", "only gcc"),
         ("options: [", "not valid YAML"),
-        ("", "flag space"),
+        ("", "expected lines"),
     ],
 )
 def test_a_bad_space_is_refused_by_name_and_cause(text, cause, tmp_path):

@@ -13,7 +13,7 @@ from uarchsim.inorder.profile import Profile
 from uarchsim.programs.catalogue import PROGRAMS
 from uarchsim.toolchain.clang import compile_program
 from uarchsim.tracing.emulator import Invocation, trace_whole
-from uarchsim.tracing.trace import INSTRUCTION, STEP, Kind, Trace
+from uarchsim.tracing.trace import CONTROL_TRANSFERS, INSTRUCTION, STEP, Kind, Trace
 
 MISS = 30 + 16  # of a 32-byte block, as the baseline has
 SMALLEST = space.design_number("i4k4w32b-d4k4w32b-b128e1w")
@@ -61,7 +61,7 @@ def crowded_trace(seed, stride, blocks, length=1500):
     ran = code[steps["instruction"]]
     targets = np.where(random.random(length) < 0.3, ran["pc"] + ran["size"], 8 * (random.random(length) < 0.1))
     data = random.choice([0, DATA, 0xFF00_0000]) + addresses(blocks)[walk(blocks)]
-    steps["address"] = np.where(np.isin(ran["kind"], timing.CONTROL), targets, data)
+    steps["address"] = np.where(np.isin(ran["kind"], CONTROL_TRANSFERS), targets, data)
     return Trace(code, steps)
 
 

@@ -10,8 +10,7 @@ import pytest
 
 from uarchsim.errors import SimulationError
 from uarchsim.tracing.emulator import Invocation, run, trace_whole
-from uarchsim.tracing.recorder import CONTROL_TRANSFERS
-from uarchsim.tracing.trace import Kind
+from uarchsim.tracing.trace import CONTROL_TRANSFERS, Kind
 
 SORT = """
     static char words[300][8];

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from uarchlab.codesign.exploration.programs import WeightedProgram
 from uarchlab.codesign.exploration.results import Choice, ProgramSummary, Suggestion
-from uarchlab.codesign.metrics import metric_value
+from uarchlab.codesign.metrics import metric_value, shares_of
 from uarchlab.codesign.search import Measurement
 from uarchlab.codesign.simulators.flag_search import Tuning
 from uarchlab.codesign.simulators.simulator import Candidates, Simulator
@@ -25,9 +25,7 @@ class Bench:
         on_simulation: Callable[[], object],
     ) -> None:
         self.tunings, self.candidates, self.metric = tunings, candidates, metric
-        heaviest = max(program.weight for program in programs.values())
-        total = sum(program.weight / heaviest for program in programs.values())
-        self.shares = {name: program.weight / heaviest / total for name, program in programs.items()}
+        self.shares = shares_of({name: program.weight for name, program in programs.items()})
         self.simulations = 0
         self._programs, self._simulator, self._on_simulation = programs, simulator, on_simulation
         self._runs: dict[int, dict[str, dict[str, Choice]]] = {}

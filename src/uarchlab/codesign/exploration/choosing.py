@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from uarchlab.codesign.exploration.bench import Bench
-from uarchlab.codesign.metrics import metric_value
 from uarchlab.codesign.search import default_budget, search
+from uarchlab.codesign.simulators.every_design import tuned_everywhere
 from uarchlab.errors import InputError
 from uarchlab.progress import progress
-from uarchsim.inorder.costs import energy
 
 _FRONT_CHECKS = 10  # designs of the predicted front that are simulated
 
@@ -35,10 +34,8 @@ def choose_exactly(bench: Bench, allowed: np.ndarray) -> Chosen:
     area, designs = bench.candidates.area, np.arange(len(bench.candidates.parameters))
     logarithms = np.zeros(len(designs))
     for program, tuning in bench.tunings.items():
-        tuned = np.full(len(designs), np.inf)
-        for binary in progress(tuning.binaries.values(), f"Tuning {program}", len(tuning.binaries)):
-            events = binary.profile.events()
-            np.minimum(tuned, metric_value(bench.metric, events.cycles, energy(events)), out=tuned)
+        binaries = progress(tuning.binaries.values(), f"Tuning {program}", len(tuning.binaries))
+        (tuned,) = tuned_everywhere((binary.profile for binary in binaries), [bench.metric])
         logarithms += bench.shares[program] * np.log(tuned)
     front = pareto_front(area, logarithms, designs)
     for design in front:

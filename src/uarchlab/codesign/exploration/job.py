@@ -18,7 +18,7 @@ from uarchlab.codesign.simulators.command import CommandSimulator
 from uarchlab.codesign.simulators.flag_search import search_flags
 from uarchlab.codesign.simulators.simulator import Simulator, embedded_candidates, embedded_simulator, read_candidates
 from uarchlab.errors import InputError
-from uarchlab.files import check_replaceable, replacing
+from uarchlab.files.outputs import check_replaceable, replacing
 from uarchlab.reports.spreadsheets import write_csv
 from uarchsim.errors import SimulationError
 from uarchsim.flags.space import load_space

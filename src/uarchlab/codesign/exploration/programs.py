@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-import yaml
 from pydantic import Field
 
 from uarchlab.errors import InputError, listing
 from uarchlab.simulation.programs import Program, find_sources
+from uarchsim.programs.catalogue import PROGRAMS
+from uarchsim.typed_yaml import read_yaml
 
 DEFAULT_PROGRAMS = ("adpcm", "corners", "routing", "spelling", "viterbi")
-_MAX_FILE_BYTES = 1 << 20
 
 
 class WeightedProgram(Program):
@@ -21,7 +21,7 @@ class WeightedProgram(Program):
 def read_programs(names: Sequence[str | Path], weights: Mapping[str, float]) -> dict[str, WeightedProgram]:
     """Each name is a built-in program, a C file, a folder with one program's C files, or a YAML file of programs."""
     programs: dict[str, WeightedProgram] = {}
-    for given in names or DEFAULT_PROGRAMS:
+    for given in names or [PROGRAMS[name].source for name in DEFAULT_PROGRAMS]:
         path = Path(given)
         if path.suffix.lower() in (".yaml", ".yml"):
             found = dict(_read_file(path))
@@ -45,22 +45,12 @@ def read_programs(names: Sequence[str | Path], weights: Mapping[str, float]) -> 
 
 def _read_file(path: Path) -> Iterator[tuple[str, WeightedProgram]]:
     """Its paths are relative to the file itself."""
-    if path.stat().st_size > _MAX_FILE_BYTES:
-        raise InputError(f"{path}: is larger than {_MAX_FILE_BYTES >> 20} MiB")
-    try:
-        entries = yaml.safe_load(path.read_bytes())
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise InputError(f"{path}: is not valid YAML: {' '.join(str(error).split())}") from error
-    if not isinstance(entries, dict) or not entries:
-        raise InputError(f"{path}: needs an entry for each program, such as `sort: {{sources: [sort.c]}}`")
     home = path.parent
-    for name, entry in entries.items():
-        if isinstance(entry, dict) and isinstance(entry.get("arguments"), list):
-            entry["arguments"] = [str(word) if type(word) is int else word for word in entry["arguments"]]
+    for name, entry in read_yaml(path, "sort: {sources: [sort.c]}", InputError).items():
         program = WeightedProgram.parse(entry, f"{path}: {name}")
         located = {
             "sources": find_sources([home / source for source in program.sources]),
             "stdin": program.stdin and home / program.stdin,
             "files": [f"{opened}={home / file}" for opened, file in program.readable_files().items()],
         }
-        yield str(name), program.model_copy(update=located)
+        yield name, program.model_copy(update=located)

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from uarchlab.codesign.exploration.results import Exploration
+from uarchlab.codesign.metrics import METRIC_TITLES
 from uarchlab.reports.templates import page_templates
 from uarchsim.flags.space import LEVELS
 
-METRIC_TITLES = {"cycles": "cycles", "energy": "energy", "ed": "ED", "edd": "EDD"}
 _MOST_POINTS = 30_000
 _SHOWN_PERCENTILE = 80  # the worst designs would squeeze the front into a corner
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.codesign.features import encode_parameters
-from uarchlab.codesign.metrics import check_metric
+from uarchlab.codesign.metrics import check_metric, shares_of
 from uarchlab.codesign.predictors.base import conformal_margin
 from uarchlab.codesign.search.ledger import Ledger, Measurement, Simulate
 from uarchlab.codesign.search.structures import Structures
@@ -88,7 +88,7 @@ def _shares(settings: Mapping[str, Sequence[str]], weights: Mapping[str, float] 
     given = {program: (weights or {}).get(program, 1.0) for program in settings}
     if not all(0 <= weight < np.inf for weight in given.values()) or not sum(given.values()):
         raise InputError("weights must be finite and not negative, and one must be positive")
-    return {program: weight / sum(given.values()) for program, weight in given.items()}
+    return shares_of(given)
 
 
 def _starts(parameters: pd.DataFrame) -> list[int]:

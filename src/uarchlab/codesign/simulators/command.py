@@ -17,7 +17,8 @@ from uarchlab.codesign.search import Measurement
 from uarchlab.codesign.simulators.flag_search import Binary, inputs_digest
 from uarchlab.codesign.simulators.simulator import Candidates
 from uarchlab.errors import InputError, listing
-from uarchlab.files import digest_of, file_digest, write_json
+from uarchlab.files.digests import digest_of, file_digest
+from uarchlab.files.outputs import write_json
 from uarchlab.settings import Settings
 from uarchlab.simulation.programs import Program
 

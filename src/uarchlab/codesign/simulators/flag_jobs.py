@@ -12,6 +12,8 @@ from uarchsim.flags.trial import record_trial
 from uarchsim.tracing.emulator import Invocation
 
 _NAMES_A_PATH = re.compile(r"(-I|-iquote|-isystem|-idirafter|-include|-imacros)(.*)", re.DOTALL)
+# A full disk or a stopped compiler must not be kept as the setting's failure.
+_MACHINES_FAULT = re.compile(r"No space left|quota exceeded|File too large|\b(Killed|Terminated|Interrupt|Hangup)\b")
 
 
 def build_binary(
@@ -24,8 +26,8 @@ def build_binary(
     try:
         space.compile(sources, path, flags)
     except SimulationError as error:
-        if re.search("No space left|quota exceeded|File too large", str(error)):
-            raise  # the disk's fault must not be kept as the setting's
+        if _MACHINES_FAULT.search(str(error)):
+            raise
         path.write_text(f"error: {str(error).replace(str(mirror.root), '') if mirror else error}", "utf-8")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from uarchlab.codesign.simulators.flag_jobs import build_binary, run_binary
 from uarchlab.errors import InputError
-from uarchlab.files import digest_of, file_digest
+from uarchlab.files.digests import digest_of, file_digest
 from uarchlab.portable import PortableJob
 from uarchlab.resumable import Job, run_jobs
 from uarchlab.simulation.programs import Program

@@ -1,6 +1,7 @@
 """What an exploration asks of a simulator, and the built-in one."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,8 @@ import pandas as pd
 from uarchlab.codesign.search import Measurement
 from uarchlab.codesign.simulators.flag_search import Binary
 from uarchlab.errors import InputError, listing
-from uarchlab.traces.dataset.tables import read_table
+from uarchlab.traces.dataset.architectures import read_architecture_cells, typed_parameter
+from uarchlab.traces.dataset.tables import has_decimal_points
 from uarchsim.inorder import costs, space
 
 # A program's name, one of its binaries, and a design's position among the candidates.
@@ -53,21 +55,27 @@ def embedded_candidates() -> Candidates:
 
 def read_candidates(path: Path) -> Candidates:
     """A table with `architecture`, a column for each parameter, and perhaps `area`."""
-    table = read_table(path, ["architecture"], ["architecture", _AREA])
+    table, points = read_architecture_cells(path, [_AREA]), has_decimal_points(path, "architecture")
     if len(table) < 2 or table.columns.drop(["architecture", _AREA], errors="ignore").empty:
         raise InputError(f"{path}: needs two or more architectures, and a column for each of their parameters")
     if gaps := [name for name in table if table[name].hasnans]:
         raise InputError(f"{path}: has empty cells in column {listing(gaps)}")
     names = table.pop("architecture")
-    if names.duplicated().any():
-        raise InputError(f"{path}: has more than one row for {listing(names[names.duplicated()].unique())}")
-    area = pd.to_numeric(table.pop(_AREA), errors="coerce").to_numpy(float) if _AREA in table else None
-    if area is not None and not (usable := np.isfinite(area) & (area > 0)).all():
-        raise InputError(f"{path}: the {_AREA} of {listing(names[~usable])} is not a positive number")
-    for name in table:
-        if np.isfinite(numbers := pd.to_numeric(table[name], errors="coerce")).all():
-            table[name] = numbers
-    return Candidates(table, area, names.tolist())
+    area = None
+    if _AREA in table:
+        area = pd.to_numeric(typed_parameter(table.pop(_AREA), f"{path}: {_AREA}", points), errors="coerce").to_numpy()
+        if not (usable := np.isfinite(area) & (area > 0)).all():
+            raise InputError(f"{path}: the {_AREA} of {listing(names[~usable])} is not a positive number")
+    return Candidates(table.apply(_numbers_or_words, decimal_points=points), area, names.tolist())
+
+
+def _numbers_or_words(column: pd.Series, decimal_points: bool) -> pd.Series:
+    """The simulator gets whatever is no plain number, such as `32kB`, `none` or the mask `0100`, as it is written."""
+    with suppress(InputError):
+        numbers = pd.to_numeric(typed_parameter(column, "", decimal_points), errors="coerce")
+        if (numbers.abs() < 2**53).all() and not column.astype("str").str.match(r"0\d").any():
+            return numbers.astype(int) if (numbers % 1 == 0).all() else numbers
+    return column
 
 
 def embedded_simulator(_program: str, binary: Binary, design: int) -> Measurement:

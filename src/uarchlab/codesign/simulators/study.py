@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from uarchlab.codesign.simulators.flag_search import Tuning, search_flags
-from uarchlab.files import replacing, write_json
+from uarchlab.files.outputs import replacing, write_json
 from uarchlab.resumable import checkpoints
 from uarchlab.settings import Settings
 from uarchlab.simulation.programs import ProgramSettings

@@ -8,13 +8,12 @@ from matplotlib.ticker import PercentFormatter
 from pydantic import Field
 from scipy.stats import gmean
 
-from uarchlab.codesign.metrics import BASELINE
+from uarchlab.codesign.metrics import BASELINE, METRIC_TITLES
 from uarchlab.codesign.predictors.base import LEAST_TUNED
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.studies.study import (
     COLOURS,
     FRUGAL,
-    METRIC_TITLES,
     NETWORK,
     PAPER,
     RANDOM_PICKS,
@@ -115,7 +114,8 @@ def methods(trials: Sequence[Trial], origin: str) -> Study:
 def training_size(trials: Sequence[Trial], origin: str) -> Study:
     table = _summary(trials, ["approach", "tuned"]).reset_index().sort_values("tuned", kind="stable")
     columns = {"rmae": "Error", "correlation": "Correlation of the value", "ratio_correlation": "Of tuned / O1"}
-    plot, row = panels(f"{METRIC_TITLES[trials[0].metric]} against training size ({origin})", list(columns.values()))
+    title = f"Predicting {METRIC_TITLES[trials[0].metric]}, against training size ({origin})"
+    plot, row = panels(title, list(columns.values()))
     for panel, column in zip(row, columns, strict=True):
         for approach, curve in table.groupby("approach", sort=False):
             panel.plot(curve["tuned"], curve[column], "o-", markersize=4, label=approach, color=COLOURS[approach])

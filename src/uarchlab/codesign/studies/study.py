@@ -11,10 +11,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.stats import t as student
 
-from uarchlab.files import replacing, write_json
+from uarchlab.codesign.metrics import METRIC_TITLES
+from uarchlab.files.outputs import replacing, write_json
 from uarchlab.reports.spreadsheets import write_csv
 
-METRIC_TITLES = {"cycles": "Cycles", "energy": "Energy", "ed": "ED", "edd": "EDD"}
 PAPER, RANDOM_PICKS, NETWORK = "svm, k-means picks", "svm, random picks", "ann, k-means picks"
 FRUGAL, SEARCH = "completion, half the runs", "search of the whole space"
 COLOURS = {

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.stats import gmean
 
-from uarchlab.codesign.metrics import BASELINE, METRICS, metric_value
+from uarchlab.codesign.metrics import BASELINE, METRICS
 from uarchlab.codesign.program_runs import ProgramRuns
+from uarchlab.codesign.simulators.every_design import tuned_everywhere
 from uarchlab.codesign.simulators.ground_truth import GroundTruth
 from uarchlab.progress import progress
 from uarchsim.inorder import space
@@ -57,10 +58,5 @@ class Truth:
         """By metric, the geometric mean over the programs of the best setting's value on all designs."""
         logs = np.zeros((len(METRICS), space.DESIGNS))
         for profiles in progress(self.ground.profiles.values(), "All designs", len(self.ground.profiles)):
-            best = np.full(logs.shape, np.inf)
-            for run in profiles.values():
-                cycles, energy = run.everywhere()
-                for lowest, metric in zip(best, METRICS, strict=True):
-                    np.minimum(lowest, metric_value(metric, cycles, energy), out=lowest)
-            logs += np.log(best)
+            logs += np.log(tuned_everywhere(profiles.values(), METRICS))
         return dict(zip(METRICS, np.exp(logs / len(self.ground.profiles)), strict=True))

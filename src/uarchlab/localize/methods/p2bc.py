@@ -12,7 +12,7 @@ from scipy.signal import resample
 
 from uarchlab.cluster import map_calls
 from uarchlab.errors import InputError
-from uarchlab.files import write_json
+from uarchlab.files.outputs import write_json
 from uarchlab.localize.ipc_model import IpcModel, IpcSettings, assign_folds
 from uarchlab.localize.method import Method, Scores, is_of_class
 from uarchlab.localize.networks import Networks, NetworkSettings

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from uarchlab.files import write_json
+from uarchlab.files.outputs import write_json
 from uarchlab.localize.method import Method, Scores
 from uarchlab.localize.selection import Selection
 from uarchlab.traces.dataset import Dataset
 
 
 class ClassPrior(Method):
+    reads_selection = False
+
     def fit(self, training: Dataset, selection: Selection) -> None:
         self._shares = training.designs["unit"].value_counts(normalize=True).sort_index().to_dict()
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from uarchlab.files import write_json
+from uarchlab.files.outputs import write_json
 from uarchlab.localize.method import Method, Scores
 from uarchlab.localize.selection import Selection
 from uarchlab.traces.dataset import Dataset
@@ -14,6 +14,8 @@ from uarchlab.traces.dataset import Dataset
 
 class RandomGuess(Method):
     """The guess is seeded by the design's own cycles, so it repeats whatever the design is called."""
+
+    reads_selection = False
 
     def fit(self, training: Dataset, selection: Selection) -> None:
         self._classes = sorted(training.designs["unit"].unique())

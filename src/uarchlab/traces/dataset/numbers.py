@@ -41,7 +41,7 @@ def common_decimal_mark(columns: Iterable[pa.ChunkedArray]) -> str:
     """The one that all cells of text allow, or "" if both or neither do."""
     allowed = [".,", ",."]
     for column in columns:
-        if pa.types.is_string(column.type):
+        if column.type in (pa.string(), pa.large_string()):
             cells = _tidy(column.filter(is_number(column)))
             fits = {marks: pc.match_substring_regex(cells, _number_pattern(*marks)) for marks in allowed}
             allowed = [marks for marks, fit in fits.items() if pc.all(fit, min_count=0).as_py()]

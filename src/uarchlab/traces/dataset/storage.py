@@ -8,18 +8,19 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from uarchlab.errors import InputError, listing
-from uarchlab.files import read_manifest, replacing, write_json
+from uarchlab.files.manifests import read_manifest
+from uarchlab.files.outputs import replacing, write_json
 from uarchlab.traces.dataset import BUG_FREE, KEYS, LABELS, TOTALS, TRACE, Dataset
 from uarchlab.traces.dataset.absence import with_counters
-from uarchlab.traces.dataset.architecture_file import read_architectures
+from uarchlab.traces.dataset.architectures import read_architectures
 from uarchlab.traces.dataset.gem5_names import is_stat, rename_stats
 from uarchlab.traces.dataset.tables import is_table_name, read_table, require_filled
 
 FORMAT = 1
-_MANIFEST = "dataset.json"
+MANIFEST = "dataset.json"
 KIND = "dataset"
 _BUG_FREE_WORDS = r"^(ok|healthy|clean|baseline|golden|reference|(known[ _-]?)?good|no[ _-]?bugs?|bug[ _-]?free)$"
-_UNKNOWN_WORDS = ["n/a", "na", "-", "?", "unknown"]
+_UNKNOWN_WORDS = ["n/a", "#n/a", "na", "nan", "null", "-", "?", "unknown"]
 
 
 def is_dataset(folder: Path) -> bool:
@@ -42,8 +43,8 @@ def read_dataset(folder: Path, designs_file: Path | None = None) -> Dataset:
     """The dataset in `folder`. One without a manifest, as users write it, has format 1."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    if (folder / _MANIFEST).exists():
-        read_manifest(folder / _MANIFEST, FORMAT)
+    if (folder / MANIFEST).exists():
+        read_manifest(folder / MANIFEST, FORMAT)
     counters = find_table(folder, "counters")
     if counters is None:
         raise InputError(f"{folder}: has no counters table; `uarchlab import` makes a dataset of raw runs")
@@ -57,11 +58,15 @@ def read_dataset(folder: Path, designs_file: Path | None = None) -> Dataset:
 
 
 def with_labels(counters: pd.DataFrame, folder: Path, designs_file: Path | None) -> Dataset:
-    """A dataset of `counters`, with the designs and architectures tables that lie in `folder`."""
+    """A dataset of `counters`, with the designs and architectures tables that lie in `folder`.
+
+    A `designs_file` replaces the one there, and so does an architectures table beside it.
+    """
     designs = architectures = None
+    beside = find_table(designs_file.parent, "architectures") if designs_file and designs_file.is_file() else None
     if designs_file := designs_file or find_table(folder, "designs"):
         designs = _read_designs(designs_file, counters["design"].dropna().unique())
-    if architectures_file := find_table(folder, "architectures"):
+    if architectures_file := beside or find_table(folder, "architectures"):
         architectures = read_architectures(architectures_file)
         if designs is not None and "architecture" in designs:
             architectures["architecture"] = _respell(architectures["architecture"], designs["architecture"].dropna())
@@ -93,7 +98,7 @@ def write_dataset(dataset: Dataset, folder: Path) -> None:
         "architectures": dataset.architectures,
     }
     with replacing(folder, KIND) as draft:
-        write_json(draft / _MANIFEST, {"format": FORMAT})
+        write_json(draft / MANIFEST, {"format": FORMAT})
         for name, frame in tables.items():
             if frame is not None:
                 table = pa.table({column: _stored(frame[column]) for column in frame.columns})
@@ -125,7 +130,8 @@ def _read_designs(path: Path, measured: Sequence[str]) -> pd.DataFrame:
             words = words.replace(_BUG_FREE_WORDS, BUG_FREE, regex=True)
             designs[name] = words.mask(words.isin(_UNKNOWN_WORDS))
         elif name not in ("design", "reference"):
-            designs[name] = _respell(designs[name], designs[name].dropna())
+            words = designs[name].mask(designs[name].str.lower().isin(_UNKNOWN_WORDS))
+            designs[name] = _respell(words, words.dropna())
         else:
             exact = designs[name].isin(measured)
             designs[name] = designs[name].where(exact, _respell(designs[name], measured))

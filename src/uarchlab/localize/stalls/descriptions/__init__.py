@@ -6,12 +6,12 @@ from fnmatch import translate
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-import yaml
 from pydantic import Field, StringConstraints
 
 from uarchlab.errors import InputError, listing
 from uarchlab.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE
+from uarchsim.typed_yaml import read_yaml
 
 # In lower case, as the designs table is read.
 Unit = Annotated[str, StringConstraints(to_lower=True)]
@@ -41,13 +41,7 @@ class Description(Settings):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        try:
-            content = yaml.safe_load(path.read_bytes())
-        except (yaml.YAMLError, RecursionError) as error:
-            raise InputError(f"{path}: is not YAML ({' '.join(str(error).split())})") from error
-        if not isinstance(content, dict):
-            raise InputError(f"{path}: expected keys such as `signals`")
-        return cls.parse(content, path)
+        return cls.parse(read_yaml(path, "signals: [...]", InputError), path)
 
     def check(self, counters: Sequence[str], units: Collection[str]) -> None:
         """Refuse a user's description with slips that would silently switch its signals off."""

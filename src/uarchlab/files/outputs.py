@@ -1,19 +1,19 @@
-"""Outputs that appear whole or not at all, versioned manifests, and hashes."""
+"""Outputs that appear whole or not at all."""
 
 import ctypes
 import errno
 import fcntl
-import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from uarchlab.errors import InputError, listing
+from uarchlab.files.digests import file_names
 
 _RECEIPT = ".uarchlab-output"
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
@@ -25,10 +25,13 @@ def check_replaceable(folder: Path, kind: str) -> None:
     """Refuse a `folder` that holds anything but an earlier output of this `kind`."""
     if folder.is_file():
         raise InputError(f"{folder}: is a file, and the output is a folder; choose another name")
+    if Path.cwd().is_relative_to(folder.resolve()):
+        raise InputError(f"{folder}: the working folder would be lost, since an output is replaced whole")
     receipt = folder / _RECEIPT
     written = receipt.read_text(encoding="utf-8").splitlines() if receipt.is_file() else []
     ours = {_RECEIPT, ".DS_Store", *written[1:]} if written[:1] == [kind] else set()
-    if foreign := list(islice((name for name in _file_names(folder) if name not in ours), 4)):
+    links = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_symlink() and path.is_dir())
+    if foreign := list(islice((name for name in chain(file_names(folder), links) if name not in ours), 4)):
         raise InputError(f"{folder}: holds files that would be lost, such as {listing(foreign)}; choose another folder")
 
 
@@ -41,8 +44,8 @@ def replacing(folder: Path, kind: str) -> Iterator[Path]:
     check_replaceable(folder, kind)
     with _drafting(folder) as (draft, target):
         yield draft
-        (draft / _RECEIPT).write_text("\n".join([kind, *sorted(_file_names(draft)), ""]), encoding="utf-8")
-        for name in _file_names(draft):
+        (draft / _RECEIPT).write_text("\n".join([kind, *sorted(file_names(draft)), ""]), encoding="utf-8")
+        for name in file_names(draft):
             _flush(draft / name)
         check_replaceable(folder, kind)  # the block may have taken hours
         if not target.exists():
@@ -129,11 +132,6 @@ def _flush(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _file_names(folder: Path) -> Iterator[str]:
-    files = (path for path in folder.rglob("*") if not path.is_dir() and path.parent.name != "__pycache__")
-    return (path.relative_to(folder).as_posix() for path in files)
-
-
 def write_text(path: Path, text: str) -> None:
     with replacing_file(path) as draft:
         draft.write_text(text, encoding="utf-8")
@@ -141,45 +139,3 @@ def write_text(path: Path, text: str) -> None:
 
 def write_json(path: Path, content: Any) -> None:
     write_text(path, json.dumps(content, indent=2, allow_nan=False) + "\n")
-
-
-def read_manifest(path: Path, newest_format: int) -> dict[str, Any]:
-    """The JSON object in `path`, less its `format`, which must be one that this release knows."""
-    try:
-        content = json.loads(path.read_bytes())
-        version = int(content.pop("format"))
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{path}: is damaged ({error})") from error
-    if version > newest_format:
-        raise InputError(f"{path}: has format {version}; this uarchlab reads up to {newest_format}. Upgrade it")
-    return content
-
-
-def require_model(folder: Path, manifest: Path, kind: str) -> None:
-    """Refuse a `folder` that lacks the `manifest` which every model of this `kind` has."""
-    if not (folder / manifest).is_file():
-        cause = f"is not {kind}: it has no {manifest}" if folder.exists() else "no such model"
-        raise InputError(f"{folder}: {cause}")
-
-
-def digest_of(value: object) -> str:
-    """A hash of plain data, whatever the order of a dictionary's keys. Any other object counts by its `repr`."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=repr).encode()).hexdigest()[:32]
-
-
-def in_hash_order(names: Iterable[str]) -> list[str]:
-    """An order that is arbitrary, and the same for every seed and machine."""
-    return sorted(names, key=lambda name: hashlib.sha256(name.encode()).digest())
-
-
-def file_digest(path: Path) -> str:
-    """A hash of a file's content."""
-    if not path.is_file():
-        raise InputError(f"{path}: is not a file")
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def folder_digest(folder: Path) -> str:
-    """A hash of the names and contents of the files below `folder`."""
-    return digest_of({name: file_digest(folder / name) for name in _file_names(folder)})

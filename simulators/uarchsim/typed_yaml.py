@@ -1,0 +1,40 @@
+"""Read a YAML file that a person typed."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from uarchsim.errors import SimulationError
+
+MAX_BYTES = 1 << 20
+
+
+class _Loader(yaml.SafeLoader):
+    """Takes values as they are written, since YAML would read `010` as eight, `1:30` as ninety and `no` as false."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
+        keys = Counter(key.value for key, _ in node.value if isinstance(key, yaml.ScalarNode))
+        if repeated := [key for key, times in keys.items() if times > 1]:
+            raise ValueError(f"{repeated[0]} is given more than once")
+        return super().construct_mapping(node, deep)
+
+
+for _kind in ("bool", "int", "float", "timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda loader, node: node.value)
+
+
+def read_yaml(path: Path, example: str, refusal: type[Exception] = SimulationError) -> dict[str, Any]:
+    """The file's mapping, whose plain values are all text or None. `example` is a line that it might hold."""
+    with path.open("rb") as file:
+        text = file.read(MAX_BYTES + 1)
+    if len(text) > MAX_BYTES:
+        raise refusal(f"{path}: is larger than {MAX_BYTES >> 20} MiB")
+    try:
+        content = yaml.load(text, _Loader)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise refusal(f"{path}: is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(content, dict) or not content or not all(isinstance(key, str) for key in content):
+        raise refusal(f"{path}: expected lines such as `{example}`")
+    return content

@@ -1,0 +1,1 @@
+"""Writing, versioning and hashing files."""
