@@ -132,13 +132,13 @@ def per_program(trials: Sequence[Trial], origin: str) -> Study:
     table = scores.groupby(["program", "approach"], sort=False).mean().reset_index()
     errors = table.pivot(index="program", columns="approach", values="rmae")[["constant", PAPER, "gp", FRUGAL]]
     plot, (panel,) = panels(
-        f"Error in {METRIC_TITLES[trials[0].metric]} for each program ({origin})", [""], width=0.9 * len(errors)
+        f"Error in {METRIC_TITLES[trials[0].metric]} for each program ({origin})", [""], width=len(errors)
     )
     places, step = np.arange(len(errors)), 1 / (errors.shape[1] + 1)
     for number, (approach, values) in enumerate(errors.items()):
         panel.bar(places + step * (number + 1) - 0.5, values, step, label=approach, color=COLOURS[approach])
     panel.set_xticks(places, errors.index)
-    panel.set_ylabel("Relative mean absolute error")
+    panel.set(ylabel="Relative mean absolute error", xlim=(-0.5, len(errors) - 0.5))
     panel.yaxis.set_major_formatter(PercentFormatter(1))
     add_legend(plot)
     figures = {f"{slug(approach)}/worst_rmae": values.max() for approach, values in errors.items()}

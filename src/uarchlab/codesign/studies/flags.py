@@ -24,7 +24,7 @@ def important_value(best: pd.Series, everywhere: pd.Series) -> tuple[str, float]
         if not ranks[best.index].std() < _NARROWER * ranks.std():
             return None
         chosen = numbers[best.index]
-        value, matching, agreeing = f"{chosen.mean():.3g}", numbers.between(chosen.min(), chosen.max()), len(best)
+        value, matching, agreeing = f"{chosen.mean():.4g}", numbers.between(chosen.min(), chosen.max()), len(best)
     else:
         value = best.mode()[0]
         matching, agreeing = everywhere == value, (best == value).sum()
@@ -45,7 +45,7 @@ def important_flags(truth: Truth) -> Study:
 
     programs, shown = list(truth.ground.profiles), [flag for flag in flags if flag in set(table["flag"])]
     title = f"Flags that the best settings for EDD agree on; bold if chance is under 0.1% ({ORIGIN})"
-    plot, (panel,) = panels(title, [""], width=0.9 * len(programs), height=1.6 + 0.28 * len(shown))
+    plot, (panel,) = panels(title, [""], width=1 + len(programs), height=1.6 + 0.28 * len(shown))
     for row in table.itertuples():
         place = programs.index(row.program), shown.index(row.flag)
         panel.text(*place, row.value, ha="center", va="center", weight="bold" if row.chance < 0.001 else "normal")

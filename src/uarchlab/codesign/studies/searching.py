@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import EngFormatter, PercentFormatter
 from pydantic import Field
 from scipy.stats import gmean, hypergeom
 
@@ -63,7 +63,7 @@ def whole_space(truth: Truth, choices: pd.DataFrame, settings: SearchSettings) -
     sampled["value"] = [truth.tuned_everywhere[r.metric][space.design_number(r.design)] for r in sampled.itertuples()]
     searched = _searches(truth, budget, [(metric, seed) for metric in METRICS for seed in range(settings.seeds)])
     table = pd.concat([sampled[searched.columns.intersection(sampled.columns)], searched], ignore_index=True)
-    table["regret"] = table["value"] / table["metric"].map(best) - 1
+    table["regret"] = (table["value"] / table["metric"].map(best) - 1).round(9).abs()
     table["relative_to_baseline"] = table["value"] / table["metric"].map(truth.unit)
 
     plot, row = panels(f"Distance from the best of all {space.DESIGNS:,} designs, for each seed ({ORIGIN})", METRICS)
@@ -74,6 +74,7 @@ def whole_space(truth: Truth, choices: pd.DataFrame, settings: SearchSettings) -
             panel.plot(part["simulations"], part["regret"], "o", color=COLOURS[approach], label=approach, clip_on=False)
             figures[f"{metric}/{slug(approach)}/regret"] = part["regret"].mean()
         panel.set(xlabel="Simulations", xlim=(0, 1.1 * table["simulations"].max()), ylim=(0, None))
+        panel.xaxis.set_major_formatter(EngFormatter(sep=""))
         panel.yaxis.set_major_formatter(PercentFormatter(1))
     row[0].set_ylabel("Above the best design")
     add_legend(plot)

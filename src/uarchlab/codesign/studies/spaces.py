@@ -57,7 +57,8 @@ def on_xscale(truth: Truth, metric: str) -> pd.DataFrame:
 
 
 def compiler_space(truth: Truth) -> Study:
-    plot, row = panels(f"The compiler space on the baseline architecture ({ORIGIN})", METRICS, height=4.4)
+    title = f"The compiler space on the baseline architecture ({ORIGIN})"
+    plot, row = panels(title, METRICS, width=max(3.4, 0.24 * len(truth.xscale)), height=4.4)
     parts = []
     figures: dict[str, float] = {}
     for panel, metric in zip(row, METRICS, strict=True):
@@ -66,7 +67,9 @@ def compiler_space(truth: Truth) -> Study:
         spread = values.quantile([0, 0.25, 0.5, 0.75, 1]).set_axis(["best", "q25", "median", "q75", "worst"]).T
         parts.append(spread.join(levels).reset_index().assign(metric=metric))
         panel.boxplot([values[name].dropna() for name in values], whis=(0, 100), medianprops={"color": "black"})
-        panel.set_xticks(places := range(1, len(levels) + 1), levels.index, rotation=60, ha="right")
+        panel.set_xticks(
+            places := range(1, len(levels) + 1), levels.index, rotation=60, ha="right", rotation_mode="anchor"
+        )
         for level, marker in _LEVELS.items():
             panel.plot(places, levels[level], marker, fillstyle="none", label=level)
         panel.axhline(1, color="0.35", linestyle=":", label=BASELINE)
