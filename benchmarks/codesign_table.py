@@ -25,7 +25,8 @@ def main() -> None:
     programs = checked_programs(read_run_table(arguments.table))
     metrics = METRICS if all(runs.has_energy for runs in programs) else ["cycles"]
     usual, most = AccuracySettings(), min(len(runs.architectures) for runs in programs) // 2
-    settings = AccuracySettings(tuned=min(usual.tuned, most), sizes=[size for size in usual.sizes if size < 2 * most])
+    sizes = {"tuned": min(usual.tuned, most), "sizes": [size for size in usual.sizes if size < 2 * most]}
+    settings = AccuracySettings.parse(sizes, f"{arguments.table}: has too few architectures to tune half")
     studies = accuracy_studies([programs] * arguments.seeds, metrics, settings, arguments.label)
     write_studies(studies, arguments.output)
     print(studies[0].table.round(4).to_string(index=False))

@@ -14,11 +14,12 @@ MAX_BYTES = 1 << 20
 class _Loader(yaml.SafeLoader):
     """Takes values as they are written, since YAML would read `010` as eight, `1:30` as ninety and `no` as false."""
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
         keys = Counter(key.value for key, _ in node.value if isinstance(key, yaml.ScalarNode))
         if repeated := [key for key, times in keys.items() if times > 1]:
             raise ValueError(f"{repeated[0]} is given more than once")
-        return super().construct_mapping(node, deep)
+        return node
 
 
 for _kind in ("bool", "int", "float", "timestamp", "value"):

@@ -137,6 +137,8 @@ def test_the_simulator_gets_plain_numbers_as_numbers_and_the_rest_as_written():
     candidates = read_candidates(Path("designs.csv"))
     assert list(map(str, candidates.values(0).values())) == ["2.5", "1024", "0100", "32kB"]
     assert candidates.area.tolist() == [1.2, 2]
+    Path("designs.csv").write_text('architecture,mesh\na,"1,2"\nb,"2,4"\n')
+    assert read_candidates(Path("designs.csv")).values(0) == {"mesh": "1,2"}
 
 
 @pytest.mark.parametrize(

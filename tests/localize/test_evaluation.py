@@ -72,7 +72,12 @@ def test_nor_on_the_same_traces_under_other_labels(model_folder, dataset):
 
 @pytest.mark.parametrize(
     ("column", "value", "cause"),
-    [("split", "tets", "its split is tets"), ("unit", "rbo", "misspelt"), ("design", "other", "has 0 rows")],
+    [
+        ("split", "tets", "its split is tets"),
+        ("unit", "rbo", "misspelt"),
+        ("design", "other", "has 0 rows"),
+        ("reference", "nobody", "not in the dataset"),
+    ],
 )
 def test_a_slip_in_a_label_does_not_change_the_figures_silently(model_folder, dataset, column, value, cause):
     designs = dataset.designs.copy()

@@ -15,6 +15,7 @@ def read(name, text):
     ("name", "text"),
     [
         ("a.yaml", "architecture: 007\nROB: 0224\nClock GHz: 2.667\npredictor: tage\nbtb:\n"),
+        ("a.yaml", "<<: [{rob: 1, predictor: tage}, {clock_ghz: 2.667}]\narchitecture: 007\nrob: 224\n"),
         ("a.csv", "architecture,rob,clock_ghz,predictor,btb\n007,224,2.667,tage,n/a\n"),
         ("a.csv", "Cores\nArchitecture;ROB;Clock-GHz;Predictor;BTB;Notes\n007;224;2,6670; TAGE;;draft\n"),
     ],
@@ -28,6 +29,7 @@ def test_yaml_and_tables_give_the_same_parameters(name, text):
     [
         ("a.yaml", "rob: 1\nROB: 2\n", "gives rob more than once"),
         ("a.yaml", "rob: 1\nrob: 2\n", "rob is given more than once"),
+        ("a.yaml", "<<: {rob: 1}\n<<: {iq: 2}\n", "<< is given more than once"),
         ("a.yaml", "rob: [1, 2]\n", "rob must have a single value"),
         ("a.yaml", "rob:224\n", "parameter: value"),
         ("a.yaml", "rob: [1\n", "not valid YAML"),

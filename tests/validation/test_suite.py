@@ -116,6 +116,14 @@ def test_an_architectures_table_that_matches_no_design_is_found(dataset):
     assert (checks("old_0"), checks("old-0")) == (["architectures_unmatched"], [])
 
 
+def test_a_misspelt_architecture_is_found(dataset):
+    designs = dataset.designs.replace({"architecture": {"old-1": "skylake-like"}})
+    designs.loc[designs["design"] == "old-1_bug-free", "architecture"] = "skylake-lik"
+    declared = Dataset.build(dataset.counters, designs, pd.DataFrame({"architecture": ["skylake-like"], "rob": 9}))
+    (failure,) = summarise_designs(declared).all_failures()
+    assert (failure.design, failure.check) == ("old-1_bug-free", "unknown_architecture")
+
+
 def test_a_missing_workload_is_found(dataset):
     (failure,) = failures(dataset.counters.drop(trace_rows(dataset.counters)), dataset.designs)
     assert str(failure) == f"design {DESIGN}: has no trace of workload fft"

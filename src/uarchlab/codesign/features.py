@@ -1,5 +1,6 @@
 """Describe each architecture by numbers: its baseline run's counters (section 5.2), and its parameters."""
 
+import re
 from collections.abc import Callable
 from typing import Literal, Self
 
@@ -8,12 +9,13 @@ import pandas as pd
 
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.stored import Array
+from uarchlab.codesign.table import MOST_WORDS
 from uarchlab.errors import InputError, listing
 from uarchlab.settings import Settings
 
 Source = Literal["table_iii", "counters", "parameters", "both"]
 MOST_FEATURES = 48
-_MOST_CATEGORIES = 12
+_WORD = re.compile("^(parameter .*?)=.*")
 
 
 def _rates(runs: ProgramRuns) -> pd.DataFrame:
@@ -39,7 +41,7 @@ def encode_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
     for name, column in parameters.items():
         if pd.api.types.is_numeric_dtype(column):
             columns[name] = np.arcsinh(column.astype(float))
-        elif column.nunique() <= _MOST_CATEGORIES:
+        elif column.nunique() <= MOST_WORDS:
             columns |= {f"{name}={word}": 1.0 * (column == word) for word in sorted(column.dropna().unique())}
     return pd.DataFrame(columns, parameters.index)
 
@@ -75,7 +77,8 @@ class Features(Settings):
     def of(self, runs: ProgramRuns) -> np.ndarray:
         """A row for each architecture, and at least one column. What was not measured is taken to be average."""
         columns = _SOURCES[self.source](runs).dropna(axis="columns", how="all")
-        needed, present = ({name.partition("=")[0] for name in names} for names in (self.names, columns))
+        # A word that no architecture of this table has is no loss, as long as its parameter has some.
+        needed, present = ({_WORD.sub(r"\1 in words", name) for name in names} for names in (self.names, columns))
         if absent := sorted(needed - present):
             raise InputError(f"{runs}: the model was trained with {listing(absent)}, which the table lacks")
         scaled = (columns.reindex(columns=self.names, fill_value=0.0).to_numpy() - self.centre) / self.spread

@@ -8,16 +8,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from uarchlab.codesign.metrics import BASELINE
 from uarchlab.errors import InputError
 from uarchlab.traces.dataset.architectures import read_architecture_cells, typed_parameter
-from uarchlab.traces.dataset.numbers import NOT_MEASURED, common_decimal_mark, to_numbers
+from uarchlab.traces.dataset.numbers import NOT_MEASURED, common_decimal_mark, is_text, is_unmeasured, to_numbers
 from uarchlab.traces.dataset.storage import find_table
 from uarchlab.traces.dataset.tables import has_decimal_points, is_remark, read_table, require_filled
 
 KEYS = ["program", "architecture", "setting"]
 TOTALS = ["cycles", "energy"]
+# A parameter with more different words than this is a remark.
+MOST_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,20 @@ def _read_runs(path: Path) -> pd.DataFrame:
 def _read_parameters(path: Path) -> pd.DataFrame:
     """Names stay as they are written. A column is floats, or lower-case text."""
     cells, points = read_architecture_cells(path).set_index("architecture"), has_decimal_points(path, "architecture")
-    columns = {name: typed_parameter(cells[name], f"{path}: {name}", points) for name in cells if not is_remark(name)}
+    columns = {name: _parameter(cells[name], f"{path}: {name}", points) for name in cells if not is_remark(name)}
     return pd.DataFrame(columns, cells.index).replace([np.inf, -np.inf], np.nan).dropna(axis="columns", how="all")
+
+
+def _parameter(column: pd.Series, origin: str, decimal_points: bool) -> pd.Series:
+    """Among numbers, `full` or `2M` makes words of them all, while `4O` is a slip."""
+    try:
+        return typed_parameter(column, origin, decimal_points)
+    except InputError:
+        words = column.astype("str").str.strip().str.lower()
+        others = words[words.str.contains("[a-z]")]
+        if others.empty or words.nunique() > MOST_WORDS or not others.str.fullmatch(r"\D+|[\d.]+ ?[kmg]i?b?").all():
+            raise
+        return words
 
 
 def _mostly_numbers(column: pd.Series) -> bool:
@@ -80,7 +95,11 @@ def _numbers(cells: pd.DataFrame, path: Path) -> dict[str, np.ndarray]:
     def read(name: str) -> np.ndarray:
         if points:
             with suppress(pa.ArrowException):
-                return columns[name].cast(pa.float64()).to_numpy()
+                return _measured(columns[name]).cast(pa.float64()).to_numpy()
         return to_numbers(columns[name], f"{path}: column {name}", decimal_mark).to_numpy().astype(float)
 
     return {name: read(name) for name in columns}
+
+
+def _measured(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.if_else(is_unmeasured(column), None, column) if is_text(column) else column

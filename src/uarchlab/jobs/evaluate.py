@@ -12,6 +12,14 @@ from uarchlab.validation.checks import Failure
 from uarchlab.validation.design_checks import summarise_designs
 from uarchlab.validation.report import describe
 
+_SLIPS = (
+    "rows_in_designs_table",
+    "unknown_split",
+    "unknown_reference",
+    "unknown_architecture",
+    "architectures_unmatched",
+)
+
 
 def evaluate(model: str | Path, dataset: str | Path, output: str | Path | None = None) -> Evaluation:
     """Evaluate on the test designs. Tables and plots go to the folder `output`, if one is given."""
@@ -30,6 +38,5 @@ def _label_slips(data: Dataset, units: list[str]) -> list[Failure]:
     return [
         failure
         for failure in summarise_designs(data).all_failures()
-        if failure.check in ("rows_in_designs_table", "unknown_split")
-        or (failure.check == "unknown_unit" and failure.design not in known)
+        if failure.check in _SLIPS or (failure.check == "unknown_unit" and failure.design not in known)
     ]

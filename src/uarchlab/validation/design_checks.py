@@ -29,6 +29,7 @@ def summarise_designs(dataset: Dataset) -> Summary:
     dangling = labels["reference"].notna() & ~labels["reference"].isin(names)
     declared = [] if dataset.architectures is None else dataset.architectures["architecture"].tolist()
     unmatched = bool(declared) and not labels["architecture"].isin(declared).any()
+    mistyped = _is_misspelt(labels["architecture"]) & ~labels["architecture"].isin(declared) & bool(declared)
 
     checks = [
         Check("rows_in_designs_table", rows, lambda row: f"has {rows[row]} rows in the designs table", 1, 1),
@@ -53,6 +54,12 @@ def summarise_designs(dataset: Dataset) -> Summary:
         ),
         _flag("unknown_reference", dangling, "its reference, {}, is not in the dataset", labels["reference"]),
         _flag(
+            "unknown_architecture",
+            mistyped,
+            "its architecture, {}, is not in the architectures table; is it misspelt?",
+            labels["architecture"],
+        ),
+        _flag(
             "architectures_unmatched",
             (names == names[0]) & unmatched,
             "the architectures table names neither its architecture nor any other design's",
@@ -74,11 +81,18 @@ def _is_stray(labels: pd.DataFrame) -> pd.Series:
     name of a common one, or its only design is a test design or shares its bug type with another unit."""
     units = labels["unit"]
     designs = units.value_counts()
-    misspelt = [
-        unit
-        for unit, count in designs[designs <= _RARE].items()
-        if get_close_matches(unit, designs.index[designs >= 3 * count], cutoff=0.85) and not re.search(r"\d", unit)
-    ]
     contradicted = labels.groupby("bug_type")["unit"].transform("nunique") > 1
     alone = units.isin(designs.index[designs == 1]) & (contradicted | (labels["split"] == "test"))
-    return (units.isin(misspelt) | alone) & (units != BUG_FREE)
+    return (_is_misspelt(units) | alone) & (units != BUG_FREE)
+
+
+def _is_misspelt(names: pd.Series) -> pd.Series:
+    """Rare, and nearly the name of a common one. Names with numbers, such as `l2` and `l3`, are often that alike."""
+    designs = names.value_counts()
+    return names.isin(
+        [
+            name
+            for name, count in designs[designs <= _RARE].items()
+            if get_close_matches(name, designs.index[designs >= 3 * count], cutoff=0.85) and not re.search(r"\d", name)
+        ]
+    )

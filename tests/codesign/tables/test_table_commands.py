@@ -245,5 +245,13 @@ def test_a_stored_model_takes_words_in_any_case_and_misses_no_parameter(command,
     declared.to_csv(table / "architectures.csv")
     uarchlab.train_predictor(table, "model")
     assert answer(declared.assign(policy=declared["policy"].str.upper())).lines == answer(declared).lines != []
-    assert "parameter policy, which the table lacks" in answer(toy.architectures).err
+    assert "parameter policy in words, which the table lacks" in answer(toy.architectures).err
     assert "'4o' is not a number" in answer(with_cell("dcache_kib", "4O")(declared)).err
+    assert "parameter dcache_kib, which" in answer(with_cell("dcache_kib", "8kB")(declared)).err
+
+
+def test_a_word_among_numbers_is_no_slip_and_an_unmeasured_cell_leaves_the_decimal_point():
+    Path("runs.csv").write_text("program,architecture,setting,cycles,energy\np,a,O1,92620,1.813\np,b,O1,9000,n/a\n")
+    Path("architectures.csv").write_text("architecture,ways\na,2\nb,4\nc,Full\n")
+    table = read_run_table(Path())
+    assert (table.runs["energy"][0], table.parameters["ways"].tolist()) == (1.813, ["2", "4", "full"])

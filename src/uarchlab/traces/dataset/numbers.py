@@ -27,6 +27,10 @@ def to_numbers(column: pa.ChunkedArray, origin: str, decimal_mark: Callable[[], 
     return pc.if_else(pc.is_nan(column), float("inf"), column.cast(pa.float64()))
 
 
+def is_text(column: pa.ChunkedArray) -> bool:
+    return column.type in (pa.string(), pa.large_string())
+
+
 def is_unmeasured(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Which cells of text say that there is no value."""
     return pc.is_in(_tidy(cells), NOT_MEASURED)
@@ -41,7 +45,7 @@ def common_decimal_mark(columns: Iterable[pa.ChunkedArray]) -> str:
     """The one that all cells of text allow, or "" if both or neither do."""
     allowed = [".,", ",."]
     for column in columns:
-        if column.type in (pa.string(), pa.large_string()):
+        if is_text(column):
             cells = _tidy(column.filter(is_number(column)))
             fits = {marks: pc.match_substring_regex(cells, _number_pattern(*marks)) for marks in allowed}
             allowed = [marks for marks, fit in fits.items() if pc.all(fit, min_count=0).as_py()]
