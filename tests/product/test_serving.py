@@ -72,8 +72,8 @@ def test_a_registered_localizer_is_served(serve, command, dataset):
         assert post(address, raw.to_csv().encode(), "text/csv") == expected
         with pytest.raises(urllib.error.HTTPError) as refusal:
             post(address, as_json(run.counters.drop(columns="cycles")))
-    assert refusal.value.code == 400
-    assert "counters: has no column named cycles" in json.load(refusal.value)["message"]
+        assert refusal.value.code == 400
+        assert "counters: has no column named cycles" in json.load(refusal.value)["message"]
 
 
 def test_a_registered_predictor_is_served(serve, command, toy, tuned_runs, table):
