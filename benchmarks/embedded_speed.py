@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from uarchsim.inorder.costs import energy
 from uarchsim.inorder.evaluator import evaluate
 from uarchsim.programs.catalogue import PROGRAMS
 from uarchsim.toolchain.clang import compile_program
@@ -18,7 +17,7 @@ MILLION = 1_000_000
 
 def seconds(trace: Trace) -> float:
     start = time.process_time()
-    energy(evaluate(trace).events())
+    evaluate(trace).everywhere()
     return time.process_time() - start
 
 

@@ -71,10 +71,11 @@ def read_candidates(path: Path) -> Candidates:
 
 def _numbers_or_words(column: pd.Series, decimal_points: bool) -> pd.Series:
     """The simulator gets whatever is no plain number, such as `32kB`, `4,4` or the mask `0100`, as it is written."""
-    is_code = column.astype("str").str.contains(r"^0\d|," if decimal_points else r"^0\d").any()
+    if column.astype("str").str.contains(r"^0\d|," if decimal_points else r"^0\d").any():
+        return column
     with suppress(InputError):
         numbers = pd.to_numeric(typed_parameter(column, "", decimal_points), errors="coerce")
-        if (numbers.abs() < 2**53).all() and not is_code:
+        if (numbers.abs() < 2**53).all():
             return numbers.astype(int) if (numbers % 1 == 0).all() else numbers
     return column
 

@@ -63,7 +63,7 @@ def whole_space(truth: Truth, choices: pd.DataFrame, settings: SearchSettings) -
     sampled["value"] = [truth.tuned_everywhere[r.metric][space.design_number(r.design)] for r in sampled.itertuples()]
     searched = _searches(truth, budget, [(metric, seed) for metric in METRICS for seed in range(settings.seeds)])
     table = pd.concat([sampled[searched.columns.intersection(sampled.columns)], searched], ignore_index=True)
-    table["regret"] = (table["value"] / table["metric"].map(best) - 1).round(9).abs()
+    table["regret"] = (table["value"] / table["metric"].map(best) - 1).round(9) + 0.0  # or it could be -0.0
     table["relative_to_baseline"] = table["value"] / table["metric"].map(truth.unit)
 
     plot, row = panels(f"Distance from the best of all {space.DESIGNS:,} designs, for each seed ({ORIGIN})", METRICS)
