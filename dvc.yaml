@@ -11,7 +11,7 @@ stages:
     deps:
       - data/external/programs
       - src/uarchlab/stages/compile.py
-      - src/uarchlab/files
+      - src/uarchlab/support
       - src/uarchlab/simulation/programs.py
       - simulators/uarchsim/programs
       - simulators/uarchsim/toolchain
@@ -27,7 +27,7 @@ stages:
       - data/external/programs
       - data/simulated/programs
       - src/uarchlab/stages/trace.py
-      - src/uarchlab/files
+      - src/uarchlab/support
       - src/uarchlab/simulation/programs.py
       - src/uarchlab/simulation/workloads.py
       - simulators/uarchsim/tracing
@@ -43,10 +43,10 @@ stages:
       deps:
         - data/simulated/workloads
         - src/uarchlab/stages/simulate.py
-        - src/uarchlab/files
+        - src/uarchlab/support
         - src/uarchlab/simulation/study.py
         - src/uarchlab/simulation/tables.py
-        - src/uarchlab/traces/dataset
+        - src/uarchlab/traces
         - simulators/uarchsim/architectures
         - simulators/uarchsim/bugs
         - simulators/uarchsim/memory
@@ -69,7 +69,7 @@ stages:
       deps:
         - ${item.source}
         - src/uarchlab/stages/import_traces.py
-        - src/uarchlab/files
+        - src/uarchlab/support
         - src/uarchlab/traces
       outs:
         - data/raw/${key}
@@ -83,9 +83,9 @@ stages:
       deps:
         - data/raw/${key}
         - src/uarchlab/stages/validate.py
-        - src/uarchlab/files
-        - src/uarchlab/traces/dataset
-        - src/uarchlab/jobs/validate.py
+        - src/uarchlab/support
+        - src/uarchlab/traces
+        - src/uarchlab/workflows/validate.py
         - src/uarchlab/validation
       outs:
         - data/processed/${key}/validation.json
@@ -101,8 +101,8 @@ stages:
         - data/raw/${key}
         - data/processed/${key}/validation.json
         - src/uarchlab/stages/select.py
-        - src/uarchlab/files
-        - src/uarchlab/traces/dataset
+        - src/uarchlab/support
+        - src/uarchlab/traces
         - src/uarchlab/localize/holdout.py
         - src/uarchlab/localize/selection.py
       outs:
@@ -115,8 +115,8 @@ stages:
       cmd: ${stage}.method_sources ${key}
       deps:
         - src/uarchlab/stages/method_sources.py
-        - src/uarchlab/files
-        - src/uarchlab/imports.py
+        - src/uarchlab/support
+        - src/uarchlab/support/imports.py
         - src/uarchlab/localize
       outs:
         - data/processed/method_sources/${key}.json
@@ -143,8 +143,8 @@ stages:
       - data/processed/${item.dataset}/selected_counters.json
       - data/processed/method_sources/${item.method}.json
       - src/uarchlab/stages/train.py
-      - src/uarchlab/files
-      - src/uarchlab/traces/dataset
+      - src/uarchlab/support
+      - src/uarchlab/traces
       - src/uarchlab/localize/card.py
       - src/uarchlab/localize/cost.py
       - src/uarchlab/localize/findings.py
@@ -190,8 +190,8 @@ stages:
       - models/${item.dataset}/${item.method}
       - data/processed/method_sources/${item.method}.json
       - src/uarchlab/stages/evaluate.py
-      - src/uarchlab/files
-      - src/uarchlab/traces/dataset
+      - src/uarchlab/support
+      - src/uarchlab/traces
       - src/uarchlab/localize/answers
       - src/uarchlab/localize/card.py
       - src/uarchlab/localize/cost.py
@@ -246,7 +246,7 @@ stages:
         - results/${key}
         - src/uarchlab/stages/compare.py
         - src/uarchlab/stages/outcomes.py
-        - src/uarchlab/files
+        - src/uarchlab/support
         - src/uarchlab/localize/results.py
         - src/uarchlab/reports/comparison.py
         - src/uarchlab/reports/plots.py
@@ -262,7 +262,7 @@ stages:
       - codesign.simulate
     deps:
       - src/uarchlab/stages/codesign_simulate.py
-      - src/uarchlab/files
+      - src/uarchlab/support
       - src/uarchlab/codesign/simulators/flag_jobs.py
       - src/uarchlab/codesign/simulators/flag_search.py
       - src/uarchlab/codesign/simulators/study.py
@@ -287,9 +287,9 @@ stages:
       - src/uarchlab/codesign/metrics.py
       - src/uarchlab/codesign/program_runs.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files
+      - src/uarchlab/support
       - src/uarchlab/stages/codesign_common.py
-      - src/uarchlab/traces/dataset
+      - src/uarchlab/traces
       - src/uarchlab/validation
     outs:
       - data/codesign/validation.json
@@ -312,9 +312,9 @@ stages:
       - src/uarchlab/codesign/projection.py
       - src/uarchlab/codesign/stored.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files
+      - src/uarchlab/support
       - src/uarchlab/stages/codesign_common.py
-      - src/uarchlab/traces/dataset
+      - src/uarchlab/traces
     outs:
       - data/codesign/predictors
 
@@ -334,10 +334,10 @@ stages:
       - src/uarchlab/codesign/studies/study.py
       - src/uarchlab/codesign/studies/truth.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files
+      - src/uarchlab/support
       - src/uarchlab/reports/spreadsheets.py
       - src/uarchlab/stages/codesign_common.py
-      - src/uarchlab/traces/dataset
+      - src/uarchlab/traces
       - simulators/uarchsim/inorder
       - simulators/uarchsim/tracing/trace.py
     outs:
@@ -368,10 +368,10 @@ stages:
       - src/uarchlab/codesign/studies/trials.py
       - src/uarchlab/codesign/studies/truth.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files
+      - src/uarchlab/support
       - src/uarchlab/reports/spreadsheets.py
       - src/uarchlab/stages/codesign_common.py
-      - src/uarchlab/traces/dataset
+      - src/uarchlab/traces
       - simulators/uarchsim/inorder
       - simulators/uarchsim/tracing/trace.py
     outs:
@@ -398,10 +398,10 @@ stages:
       - src/uarchlab/codesign/studies/study.py
       - src/uarchlab/codesign/studies/truth.py
       - src/uarchlab/codesign/table.py
-      - src/uarchlab/files
+      - src/uarchlab/support
       - src/uarchlab/reports/spreadsheets.py
       - src/uarchlab/stages/codesign_common.py
-      - src/uarchlab/traces/dataset
+      - src/uarchlab/traces
       - simulators/uarchsim/inorder
       - simulators/uarchsim/tracing/trace.py
     outs:

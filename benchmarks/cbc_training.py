@@ -13,7 +13,7 @@ from uarchlab.localize.evaluation.ranking import true_ranks
 from uarchlab.localize.method import make_method
 from uarchlab.localize.selection import Selection, SelectionSettings, select_counters
 from uarchlab.traces.dataset import BUG_FREE, Dataset, per_cycle
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.traces.storage import read_dataset
 
 
 def plain(training: Dataset, test: Dataset, selection: Selection) -> pd.DataFrame:

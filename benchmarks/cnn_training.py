@@ -13,13 +13,13 @@ import yaml
 
 from uarchlab.localize.evaluation.ranking import true_ranks, wilson_interval
 from uarchlab.localize.method import make_method
-from uarchlab.localize.methods.cbc_cnn import CbcCnnSettings, stretches
-from uarchlab.localize.networks import standardise
-from uarchlab.localize.networks.training import fit_scaling, keras
+from uarchlab.localize.paper.cbc_cnn import CbcCnnSettings, stretches
+from uarchlab.localize.paper.network_training import fit_scaling, keras
+from uarchlab.localize.paper.networks import standardise
 from uarchlab.localize.selection import Selection, SelectionSettings, select_counters
-from uarchlab.progress import progress
+from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import BUG_FREE, Dataset
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.traces.storage import read_dataset
 
 ROOT = Path(__file__).parents[1]
 

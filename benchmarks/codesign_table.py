@@ -11,7 +11,7 @@ from uarchlab.codesign.metrics import METRICS
 from uarchlab.codesign.studies.accuracy import AccuracySettings, accuracy_studies
 from uarchlab.codesign.studies.study import write_studies
 from uarchlab.codesign.table import read_run_table
-from uarchlab.exits import clean_exit
+from uarchlab.support.exits import clean_exit
 
 
 def main() -> None:

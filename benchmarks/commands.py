@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 import uarchlab
 from uarchlab.traces.dataset import KEYS, Dataset
-from uarchlab.traces.dataset.storage import read_dataset, write_dataset
+from uarchlab.traces.storage import read_dataset, write_dataset
 
 GEM5_SET = Path(__file__).parents[1] / "data/external/gem5-o3"
 STAT_NAMES = {"instructions": "system.cpu.commitStats0.numInsts", "cycles": "system.cpu.numCycles"}

@@ -7,9 +7,9 @@ import argparse
 import random
 from pathlib import Path
 
-from uarchlab.progress import progress
 from uarchlab.simulation.tables import label, to_dataset
-from uarchlab.traces.dataset.storage import write_dataset
+from uarchlab.support.progress import progress
+from uarchlab.traces.storage import write_dataset
 from uarchsim.architectures import Architecture
 from uarchsim.bugs import CORE_BUG_TYPES
 from uarchsim.simulation import simulate

@@ -13,16 +13,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from uarchlab.localize.answers import prepare, verdict_of
-from uarchlab.localize.evaluation import Evaluation, evaluate_on
+from uarchlab.localize.answers.answer import prepare, verdict_of
+from uarchlab.localize.evaluation.accuracy import Evaluation, evaluate_on
 from uarchlab.localize.evaluation.impact import impacts
 from uarchlab.localize.evaluation.ranking import wilson_interval
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.selection import SelectionSettings, select_counters
-from uarchlab.localize.stalls.descriptions import matching
-from uarchlab.progress import progress
+from uarchlab.localize.stalls.description import matching
+from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import BUG_FREE, KEYS, TOTALS, Dataset
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.traces.storage import read_dataset
 
 # Counts that have a like among the events of Intel's, AMD's and Arm's cores: retired work, mispredictions, cache
 # traffic, cycles without issue or retirement, front-end starvation and full resources. No stage's own state.

@@ -17,10 +17,10 @@ import yaml
 from uarchlab.localize.evaluation.ranking import true_ranks
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.method import make_method
-from uarchlab.localize.methods.p2bc import own_bug_free
+from uarchlab.localize.paper.p2bc import own_bug_free
 from uarchlab.localize.selection import SelectionSettings, select_counters
 from uarchlab.traces.dataset import BUG_FREE
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.traces.storage import read_dataset
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from toy_simulator import table, toy, tuned_runs  # noqa: F401 (fixtures)
 import uarchlab
 import uarchlab.tracking  # turns MLflow's telemetry off before a test imports it
 from uarchlab.cli.main import main
-from uarchlab.start_up import collect_less_often
+from uarchlab.support.start_up import collect_less_often
 from uarchlab.tracking.store import open_store
 
 collect_less_often()

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from uarchlab.jobs.load import Model
 from uarchlab.localize.selection import Selection
 from uarchlab.traces.dataset import Dataset
+from uarchlab.workflows.load import Model
 
 WORKLOADS = {"crc": 0.6, "fft": 1.0, "sort": 1.7, "zip": 1.3}
 DESCRIPTION = {

@@ -6,30 +6,30 @@ Each command is a function here. They are imported on first use, so that startin
 import importlib
 from typing import Any
 
-from uarchlab.start_up import keep_kernels_out_of_the_installation
+from uarchlab.support.start_up import keep_kernels_out_of_the_installation
 
 keep_kernels_out_of_the_installation()
 
 _HOMES = {
-    "CheckError": "errors",
-    "InputError": "errors",
+    "CheckError": "support.errors",
+    "InputError": "support.errors",
     "init": "project.layout",
     "inspect": "traces.runs",
-    "import_runs": "traces.importing",
-    "validate": "jobs.validate",
-    "train": "jobs.train",
-    "grow": "jobs.train",
-    "combine": "jobs.combine",
-    "evaluate": "jobs.evaluate",
-    "simulate": "jobs.simulate",
-    "load_model": "jobs.load",
+    "import_runs": "workflows.importing",
+    "validate": "workflows.validate",
+    "train": "workflows.train",
+    "grow": "workflows.train",
+    "combine": "workflows.combine",
+    "evaluate": "workflows.evaluate",
+    "simulate": "workflows.simulate",
+    "load_model": "workflows.load",
     "explore": "codesign.exploration.job",
-    "plan_tuning": "jobs.codesign",
-    "predict_tuned": "jobs.codesign",
-    "next_runs": "jobs.codesign",
-    "validate_runs": "jobs.codesign",
-    "train_predictor": "jobs.codesign",
-    "load_predictor": "jobs.codesign",
+    "plan_tuning": "workflows.codesign",
+    "predict_tuned": "workflows.codesign",
+    "next_runs": "workflows.codesign",
+    "validate_runs": "workflows.codesign",
+    "train_predictor": "workflows.codesign",
+    "load_predictor": "workflows.codesign",
     "list_models": "tracking.registry",
     "promote": "tracking.registry",
     "rollback": "tracking.registry",

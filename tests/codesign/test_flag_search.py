@@ -9,8 +9,8 @@ from uarchlab.codesign.simulators.flag_search import search_flags
 from uarchlab.codesign.simulators.ground_truth import read_ground_truth
 from uarchlab.codesign.simulators.study import GroundTruthSettings, make_ground_truth
 from uarchlab.codesign.table import read_run_table
-from uarchlab.errors import InputError
 from uarchlab.simulation.programs import Program
+from uarchlab.support.errors import InputError
 from uarchsim.errors import SimulationError
 from uarchsim.flags.space import Setting, load_space
 

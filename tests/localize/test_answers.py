@@ -5,7 +5,7 @@ import pytest
 from samples import SYMPTOMS, save_run
 
 import uarchlab
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
 
 DESIGN = "new-0_rob.slow.c"

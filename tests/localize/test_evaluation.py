@@ -7,15 +7,15 @@ from samples import GEM5_SET, save_tables
 from scipy.stats import binomtest
 
 import uarchlab
-from uarchlab.errors import InputError
-from uarchlab.localize.evaluation import evaluate_on
+from uarchlab.localize.evaluation.accuracy import evaluate_on
 from uarchlab.localize.evaluation.impact import impacts
 from uarchlab.localize.evaluation.ranking import true_ranks, wilson_interval
 from uarchlab.localize.evaluation.workload_count import accuracy_by_workload_count
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.selection import SelectionSettings, select_counters
+from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.traces.storage import read_dataset
 
 
 def test_a_tie_counts_against_and_an_unknown_unit_never_ranks():

@@ -7,8 +7,8 @@ import pytest
 from samples import SMALL, save_tables
 
 import uarchlab
-from uarchlab.errors import InputError
-from uarchlab.localize.evaluation import evaluate_on
+from uarchlab.localize.evaluation.accuracy import evaluate_on
+from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
 
 

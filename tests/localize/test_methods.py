@@ -10,9 +10,9 @@ import pytest
 from samples import SMALL, SYMPTOMS, save_tables
 
 import uarchlab
-from uarchlab.files.digests import folder_digest
-from uarchlab.localize.evaluation import evaluate_on
+from uarchlab.localize.evaluation.accuracy import evaluate_on
 from uarchlab.localize.method_files import method_names
+from uarchlab.support.digests import folder_digest
 from uarchlab.traces.dataset import Dataset
 
 DESIGN = "new-0_rob.slow.c"

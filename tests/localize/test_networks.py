@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from uarchlab.errors import InputError
-from uarchlab.localize.methods.cbc_cnn import stretches
-from uarchlab.localize.networks import NetworkSettings, layer_shapes, standardise
-from uarchlab.localize.networks.training import keras, train_networks
+from uarchlab.localize.paper.cbc_cnn import stretches
+from uarchlab.localize.paper.network_training import keras, train_networks
+from uarchlab.localize.paper.networks import NetworkSettings, layer_shapes, standardise
+from uarchlab.support.errors import InputError
 
 SETTINGS = NetworkSettings(filters=[4, 3], dense=[5], epochs=60, batch=16, learning_rate=0.02)
 TRACES = np.random.default_rng(0).normal(size=(48, 6, 3))

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from uarchlab.errors import InputError
-from uarchlab.localize.ipc_model import IpcModel, IpcSettings, assign_folds
 from uarchlab.localize.model import Localizer
+from uarchlab.localize.paper.ipc_model import IpcModel, IpcSettings, assign_folds
 from uarchlab.localize.selection import SelectionSettings, select_counters
+from uarchlab.support.errors import InputError
 
 FOLDS = np.repeat([0, 1, 2], 40)
 

@@ -13,7 +13,7 @@ import yaml
 from samples import ROOT, SMALL, SYMPTOMS, save_run, save_tables
 
 import uarchlab
-from uarchlab.files.digests import folder_digest
+from uarchlab.support.digests import folder_digest
 from uarchlab.tracking.store import open_store
 
 

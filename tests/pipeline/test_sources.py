@@ -4,11 +4,17 @@ import pytest
 import yaml
 from samples import ROOT
 
-from uarchlab.imports import imported_modules, source_files
+from uarchlab.support.imports import imported_modules, source_files
 
 STAGES = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
 # These decide whether a stage ends with an error, and where its output goes; never what is in it.
-INERT = ("uarchlab.settings", "uarchlab.resumable", "uarchlab.cluster", "uarchlab.portable", "uarchlab.stages.common")
+INERT = (
+    "uarchlab.support.settings",
+    "uarchlab.support.resumable",
+    "uarchlab.support.cluster",
+    "uarchlab.support.portable",
+    "uarchlab.stages.common",
+)
 # Imported by a file that the stage shares with another, for a part that it does not run.
 NOT_RUN = {
     "trace": ("uarchsim.programs", "uarchsim.toolchain"),
@@ -32,8 +38,8 @@ def test_a_stage_lists_the_sources_it_imports_and_no_others(name):
 
 def test_a_method_depends_on_the_shared_code_that_it_uses_and_no_more():
     trees, networks = (source_files(f"uarchlab.localize.methods.{name}") for name in ("cbc", "cbc_cnn"))
-    assert "uarchlab.localize.boosting" in trees.keys() - networks.keys()
-    assert "uarchlab.localize.networks.training" in networks.keys() - trees.keys()
+    assert "uarchlab.localize.paper.boosting" in trees.keys() - networks.keys()
+    assert "uarchlab.localize.paper.network_training" in networks.keys() - trees.keys()
 
 
 def test_the_simulator_knows_nothing_of_uarchlab():

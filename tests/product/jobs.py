@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from uarchlab.files import outputs
 from uarchlab.localize.results import HoldoutResult
+from uarchlab.support import outputs
 from uarchlab.tracking.model_folder import read_model
 from uarchlab.tracking.packaging import write_model
 from uarchlab.tracking.runs import TrackedDataset, Trial, register_trials

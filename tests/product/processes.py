@@ -15,16 +15,16 @@ from contextlib import contextmanager, redirect_stderr
 from itertools import count
 from pathlib import Path
 
-from uarchlab.exits import clean_exit
+from uarchlab.support.exits import clean_exit
 
 # A fork of a process that has imported the libraries, and has no threads, starts in milliseconds.
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
         "uarchlab.tracking.runs",
-        "uarchlab.traces.dataset.storage",
+        "uarchlab.traces.storage",
         "pytest",
-        "uarchlab.localize.methods.cbc",
+        "uarchlab.localize.paper.cbc",
         "mlflow.store.model_registry.sqlalchemy_store",
     ]
 )

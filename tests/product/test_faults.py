@@ -12,9 +12,9 @@ from product import jobs
 from product.processes import start
 
 import uarchlab
-from uarchlab.files.digests import folder_digest
-from uarchlab.localize.evaluation import score_holdout
-from uarchlab.traces.dataset.storage import write_dataset
+from uarchlab.localize.evaluation.accuracy import score_holdout
+from uarchlab.support.digests import folder_digest
+from uarchlab.traces.storage import write_dataset
 from uarchlab.tracking.model_folder import read_model
 from uarchlab.tracking.store import open_store
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from dvc.repo import Repo
 
-from uarchlab.files.digests import folder_digest
+from uarchlab.support.digests import folder_digest
 
 
 def test_a_new_project_is_a_dvc_repository_that_reports_to_nobody(command):

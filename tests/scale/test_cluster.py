@@ -14,17 +14,17 @@ import joblib
 import pytest
 from samples import SMALL
 
-from uarchlab import cluster as cluster_module
-from uarchlab.cluster import VARIABLE, map_calls
 from uarchlab.codesign.simulators.flag_search import search_flags
-from uarchlab.errors import InputError
-from uarchlab.files.digests import folder_digest
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.selection import SelectionSettings, select_counters
-from uarchlab.portable import PortableJob
 from uarchlab.simulation.programs import Program, find_sources
 from uarchlab.simulation.study import StudySettings, simulate_study
 from uarchlab.simulation.workloads import SimPointSettings, trace_program
+from uarchlab.support import cluster as cluster_module
+from uarchlab.support.cluster import VARIABLE, map_calls
+from uarchlab.support.digests import folder_digest
+from uarchlab.support.errors import InputError
+from uarchlab.support.portable import PortableJob
 from uarchsim.flags.space import Setting, load_space
 from uarchsim.programs.catalogue import SMALL_INPUT
 
@@ -186,7 +186,7 @@ def test_an_unreachable_scheduler_gives_a_message(command, dataset_folder, monke
 
 def test_without_an_address_dask_is_not_imported():
     script = (
-        "import sys, uarchlab.resumable; from uarchlab.cluster import map_calls;"
+        "import sys, uarchlab.support.resumable; from uarchlab.support.cluster import map_calls;"
         "print(map_calls(lambda item: item.upper, 'ab', ''), {'dask', 'distributed'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True, env={}) == "['A', 'B'] set()\n"

@@ -10,10 +10,10 @@ from samples import ROOT
 from uarchlab.codesign.simulators.study import GroundTruthSettings
 from uarchlab.codesign.studies.accuracy import AccuracySettings
 from uarchlab.codesign.studies.searching import SearchSettings
-from uarchlab.errors import InputError
 from uarchlab.simulation.study import StudySettings
 from uarchlab.simulation.workloads import SimPointSettings, keep_heaviest
 from uarchlab.stages.profile import with_profile
+from uarchlab.support.errors import InputError
 from uarchsim.inorder.evaluator import evaluate
 from uarchsim.programs.catalogue import PROGRAMS, SMALL_INPUT
 from uarchsim.studies import STUDIES

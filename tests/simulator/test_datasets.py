@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import uarchlab
-from uarchlab.errors import CheckError, InputError
-from uarchlab.files.digests import folder_digest
 from uarchlab.simulation.programs import Program, find_sources
 from uarchlab.simulation.study import StudySettings, simulate_study
 from uarchlab.simulation.workloads import SimPointSettings, trace_program
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.support.digests import folder_digest
+from uarchlab.support.errors import CheckError, InputError
+from uarchlab.traces.storage import read_dataset
 
 SIMPOINTS = SimPointSettings(interval=30_000, warm_up=10_000, clusters=3, keep=2, seed=0)
 STUDY = StudySettings(window_cycles=4000, architectures=["synthetic-1", "synthetic-2", "haswell-like"])

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 from uarchlab.traces.architecture_file import read_architecture
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tool_output import champsim_json, champsim_text
 
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 from uarchlab.traces.formats import format_of
 
 TOTAL, COUNT = st.integers(1, 10**10), st.integers(0, 10**6)
@@ -23,7 +23,7 @@ def read(text):
     Path("run.txt").write_text(text)
     source = format_of(Path("run.txt"))
     assert source.name == "champsim"
-    (window,) = source.read(Path("run.txt")).to_dict("records")
+    (window,) = source.read(Path("run.txt"))[0].windows.to_dict("records")
     return window
 
 

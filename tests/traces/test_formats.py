@@ -9,8 +9,8 @@ from samples import gem5_text
 from tool_output import champsim_json, champsim_text, perf_text
 
 import uarchlab
-from uarchlab.errors import InputError
-from uarchlab.traces import perf
+from uarchlab.support.errors import InputError
+from uarchlab.traces.perf import reader as perf
 from uarchlab.traces.runs import read_run
 
 WINDOWS = [{"instructions": 1500, "cycles": 1000, "system.x": 7}, {"instructions": 900, "cycles": 2000, "system.x": 2}]

@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import dump_text, gem5_text
 
-from uarchlab.errors import InputError
-from uarchlab.traces.dataset.gem5_names import counter_name
+from uarchlab.support.errors import InputError
 from uarchlab.traces.formats import format_of
-from uarchlab.traces.gem5 import dumps, read_gem5
+from uarchlab.traces.gem5 import dumps
+from uarchlab.traces.gem5.names import counter_name
+from uarchlab.traces.gem5.reader import read_gem5
 
 COLUMNS = ["instructions", "cycles", "system.cpu.rob.reads", "system.l2.overallMisses::total"]
 COUNT = st.one_of(st.just(0), st.integers(0, 10**12))
@@ -20,7 +21,7 @@ TWO = gem5_text(pd.DataFrame([(30, 20, 5, 1), (10, 20, 0, 2)], columns=COLUMNS))
 
 def read(text, name="stats.txt"):
     Path(name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
-    return format_of(Path(name)).read(Path(name))
+    return format_of(Path(name)).read(Path(name))[0].windows
 
 
 @given(st.lists(st.tuples(WINDOW, st.booleans()), min_size=1, max_size=6), st.sampled_from(["s.txt", "s.txt.gz"]))

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tool_output import LOCALES, PLACES, perf_text
 
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 from uarchlab.traces.formats import format_of
 from uarchlab.traces.runs import read_run
 
@@ -33,7 +33,7 @@ def read(text):
     Path("run.txt").write_text(text)
     source = format_of(Path("run.txt"))
     assert source.name == "perf"
-    return source.read(Path("run.txt"))
+    return source.read(Path("run.txt"))[0].windows
 
 
 @settings(max_examples=150)

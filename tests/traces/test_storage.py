@@ -4,9 +4,9 @@ import pytest
 from samples import save_run
 
 import uarchlab
-from uarchlab.errors import InputError
-from uarchlab.files.digests import folder_digest
-from uarchlab.traces.dataset.storage import read_dataset, write_dataset
+from uarchlab.support.digests import folder_digest
+from uarchlab.support.errors import InputError
+from uarchlab.traces.storage import read_dataset, write_dataset
 
 COUNTERS = "design,workload,window,instructions,cycles,misses\n007,fft,0,1500,2000,\n007,fft,1,1250000,900000,3\n"
 DESIGNS = "design,architecture,split,unit,bug_type\n007,big,train,rob,rob.small\n"

@@ -7,7 +7,7 @@ import pytest
 from samples import make_dataset, save_tables
 
 import uarchlab
-from uarchlab.errors import CheckError, InputError
+from uarchlab.support.errors import CheckError, InputError
 from uarchlab.traces.dataset import Dataset
 from uarchlab.tracking.store import open_store
 

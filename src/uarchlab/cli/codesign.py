@@ -7,8 +7,8 @@ import typer
 
 import uarchlab
 from uarchlab.cli.options import AsJson, print_json
-from uarchlab.errors import InputError
-from uarchlab.exits import printing
+from uarchlab.support.errors import InputError
+from uarchlab.support.exits import printing
 
 Table = Annotated[
     Path, typer.Argument(metavar="TABLE", help="A folder with runs and architectures tables, or the runs file alone.")

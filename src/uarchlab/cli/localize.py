@@ -7,7 +7,7 @@ import typer
 
 import uarchlab
 from uarchlab.cli.options import AsJson, DatasetFolder, ModelAddress, print_json
-from uarchlab.exits import printing
+from uarchlab.support.exits import printing
 
 
 def evaluate(

@@ -3,8 +3,8 @@
 import typer
 
 from uarchlab.cli import codesign, data, explore, localize, models, project, simulate, training
-from uarchlab.exits import clean_exit
-from uarchlab.start_up import collect_less_often
+from uarchlab.support.exits import clean_exit
+from uarchlab.support.start_up import collect_less_often
 
 
 def _group(summary: str) -> typer.Typer:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
 DatasetFolder = Annotated[Path, typer.Argument(metavar="DATASET", help="A folder with counters and designs tables.")]

@@ -9,7 +9,7 @@ import typer
 
 import uarchlab
 from uarchlab.cli.options import AsJson, print_json
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 
 
 def simulate(

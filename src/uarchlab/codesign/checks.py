@@ -6,7 +6,7 @@ import pandas as pd
 from uarchlab.codesign.metrics import BASELINE
 from uarchlab.codesign.program_runs import ProgramRuns, split_programs
 from uarchlab.codesign.table import KEYS, TOTALS, RunTable
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 from uarchlab.validation.checks import Check, Failure, Summary
 
 # No compiler setting changes a run by this factor; a slip in the units does.

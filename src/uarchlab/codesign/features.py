@@ -10,8 +10,8 @@ import pandas as pd
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.stored import Array
 from uarchlab.codesign.table import MOST_WORDS
-from uarchlab.errors import InputError, listing
-from uarchlab.settings import Settings
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.settings import Settings
 
 Source = Literal["table_iii", "counters", "parameters", "both"]
 MOST_FEATURES = 48

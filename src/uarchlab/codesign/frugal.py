@@ -14,7 +14,7 @@ from uarchlab.codesign.completion import Completion
 from uarchlab.codesign.features import Features
 from uarchlab.codesign.predictors.base import Estimate
 from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 
 _TUNING_SHARE = 0.45
 _LEAST_TUNED = 2

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from uarchlab.errors import InputError, listing
+from uarchlab.support.errors import InputError, listing
 
 BASELINE = "O1"
 _DELAY_POWERS = {"energy": 0, "ed": 1, "edd": 2}

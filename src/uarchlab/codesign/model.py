@@ -13,12 +13,12 @@ from uarchlab.codesign.metrics import METRICS, check_metric, rmae
 from uarchlab.codesign.predictors import method_class
 from uarchlab.codesign.predictors.base import Estimate, ProgramPredictor, Training
 from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.errors import InputError, listing
-from uarchlab.files.digests import in_hash_order
-from uarchlab.files.manifests import read_manifest
-from uarchlab.files.outputs import write_json
-from uarchlab.progress import progress
-from uarchlab.settings import Settings
+from uarchlab.support.digests import in_hash_order
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.manifests import read_manifest
+from uarchlab.support.outputs import write_json
+from uarchlab.support.progress import progress
+from uarchlab.support.settings import Settings
 
 FORMAT = 1
 MODEL_FILE = "predictor.json"

@@ -9,7 +9,7 @@ from uarchlab.codesign.features import Features
 from uarchlab.codesign.kernels import similarity
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.projection import Projection
-from uarchlab.errors import InputError, listing
+from uarchlab.support.errors import InputError, listing
 
 DEFAULT_PLAN = "variance"
 MAX_BUDGET = 1000

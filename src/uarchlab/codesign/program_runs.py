@@ -9,7 +9,7 @@ import pandas as pd
 
 from uarchlab.codesign.metrics import BASELINE, metric_value
 from uarchlab.codesign.table import TOTALS, RunTable
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 
 MAX_CELLS = 50_000_000
 # An architecture with fewer runs than this share of the most that any has was only sampled, not tuned.

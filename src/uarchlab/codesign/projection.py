@@ -7,7 +7,7 @@ import numpy as np
 from uarchlab.codesign.features import Features
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.stored import Array
-from uarchlab.settings import Settings
+from uarchlab.support.settings import Settings
 
 _COMPONENTS = 2
 

@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from uarchlab.codesign.metrics import BASELINE
-from uarchlab.errors import InputError
-from uarchlab.traces.dataset.architectures import read_architecture_cells, typed_parameter
-from uarchlab.traces.dataset.numbers import NOT_MEASURED, common_decimal_mark, is_text, is_unmeasured, to_numbers
-from uarchlab.traces.dataset.storage import find_table
-from uarchlab.traces.dataset.tables import has_decimal_points, is_remark, read_table, require_filled
+from uarchlab.support.errors import InputError
+from uarchlab.support.tables.numbers import NOT_MEASURED, common_decimal_mark, is_text, is_unmeasured, to_numbers
+from uarchlab.support.tables.reading import has_decimal_points, is_remark, read_table, require_filled
+from uarchlab.traces.architectures import read_architecture_cells, typed_parameter
+from uarchlab.traces.storage import find_table
 
 KEYS = ["program", "architecture", "setting"]
 TOTALS = ["cycles", "energy"]

@@ -3,9 +3,9 @@
 from typing import Any
 
 from uarchlab.localize.method import Method
-from uarchlab.settings import Settings
+from uarchlab.support.settings import Settings
+from uarchlab.traces.absence import shown_counters
 from uarchlab.traces.dataset import BUG_FREE, Dataset
-from uarchlab.traces.dataset.absence import shown_counters
 
 _USUALLY = 0.9
 

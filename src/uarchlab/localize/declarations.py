@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from uarchlab.errors import InputError, listing
+from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.dataset import BUG_FREE, Dataset
-from uarchlab.traces.dataset.storage import join_windows
+from uarchlab.traces.storage import join_windows
 
 
 def with_reference(run: Dataset, reference: Dataset) -> Dataset:

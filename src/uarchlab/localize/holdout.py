@@ -4,9 +4,9 @@ import math
 
 from pydantic import Field
 
-from uarchlab.errors import InputError
-from uarchlab.files.digests import in_hash_order
-from uarchlab.settings import Settings
+from uarchlab.support.digests import in_hash_order
+from uarchlab.support.errors import InputError
+from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 
 

@@ -9,11 +9,11 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from uarchlab.errors import InputError
 from uarchlab.localize.findings import Evidence, Verdict
 from uarchlab.localize.method_files import method_module
 from uarchlab.localize.selection import Selection
-from uarchlab.settings import Settings
+from uarchlab.support.errors import InputError
+from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import Dataset
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from uarchlab.errors import InputError, listing
+from uarchlab.support.errors import InputError, listing
 
 BEST_METHOD = "stalls"
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from uarchlab.errors import InputError, listing
-from uarchlab.files.digests import file_digest
-from uarchlab.files.manifests import read_manifest
-from uarchlab.files.outputs import write_json
 from uarchlab.localize.card import ModelCard, describe_training
 from uarchlab.localize.method import Method, make_method
 from uarchlab.localize.selection import Selection
+from uarchlab.support.digests import file_digest
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.manifests import read_manifest
+from uarchlab.support.outputs import write_json
+from uarchlab.traces.absence import with_counters
 from uarchlab.traces.dataset import BUG_FREE, Dataset
-from uarchlab.traces.dataset.absence import with_counters
 
 FORMAT = 1
 CARD_FILE = "localizer.json"

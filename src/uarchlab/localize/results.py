@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from uarchlab.settings import Settings
+from uarchlab.support.settings import Settings
 
 ALL = "all"
 KS = range(1, 6)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from uarchlab.files.outputs import write_json
-from uarchlab.settings import Settings
+from uarchlab.support.outputs import write_json
+from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, Dataset, per_cycle
 
 _FEWEST_WINDOWS = 3

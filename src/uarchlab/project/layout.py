@@ -10,12 +10,12 @@ from pathlib import Path
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from uarchlab.errors import InputError, listing
-from uarchlab.files.outputs import write_text
 from uarchlab.localize.holdout import HoldoutSettings
 from uarchlab.localize.method import make_method
 from uarchlab.localize.method_files import BEST_METHOD
 from uarchlab.localize.selection import SelectionSettings
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.outputs import write_text
 from uarchlab.tracking.runs import checked_name
 from uarchlab.validation.trace_checks import Limits
 

@@ -6,9 +6,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 import uarchlab
-from uarchlab.errors import InputError, listing
-from uarchlab.files.digests import folder_digest
-from uarchlab.files.outputs import write_json
+from uarchlab.support.digests import folder_digest
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.outputs import write_json
 
 _STAGES = ("validate", "select", "train", "evaluate", "compare", "register")
 
@@ -30,7 +30,7 @@ def _import(name: str) -> None:
     from uarchlab.localize.holdout import HoldoutSettings, hold_out
     from uarchlab.stages import import_traces
     from uarchlab.stages.common import section, traces_folder
-    from uarchlab.traces.dataset.storage import read_dataset, write_dataset
+    from uarchlab.traces.storage import read_dataset, write_dataset
 
     import_traces.main(name)
     dataset = read_dataset(traces_folder(name))

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from uarchlab.errors import InputError
-from uarchlab.files.outputs import write_text
-from uarchlab.localize.answers import Answer
+from uarchlab.localize.answers.answer import Answer
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
 from uarchlab.reports.answer_text import comparison, headline, notes, suspects
 from uarchlab.reports.templates import page_templates
+from uarchlab.support.errors import InputError
+from uarchlab.support.outputs import write_text
 from uarchlab.traces.dataset import Dataset, counts
 
 WIDTH, HEIGHT = 260, 90

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from uarchlab.errors import listing
-from uarchlab.localize.answers import Answer, Suspect
+from uarchlab.localize.answers.answer import Answer, Suspect
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
+from uarchlab.support.errors import listing
 
 # Suspects after the first get their evidence printed from this score on.
 _NOTABLE_SCORE = 0.02

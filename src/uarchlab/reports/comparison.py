@@ -8,10 +8,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from uarchlab.files.outputs import replacing
 from uarchlab.localize.results import Outcome
 from uarchlab.reports.plots import plain_text, plot_top_k
 from uarchlab.reports.spreadsheets import write_csv
+from uarchlab.support.outputs import replacing
 from uarchlab.traces.dataset import BUG_FREE
 
 _IMPACT_BINS = {"≤ 0.1": 0.1, "0.1-1": 1, "1-2": 2, "2-3": 3, "3-4": 4, "4-5": 5, "5-10": 10, "> 10": np.inf}

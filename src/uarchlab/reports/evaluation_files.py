@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from uarchlab.files.outputs import replacing, write_json
-from uarchlab.localize.evaluation import Evaluation
+from uarchlab.localize.evaluation.accuracy import Evaluation
 from uarchlab.localize.results import EVALUATION_FILE
 from uarchlab.reports.plots import plot_confusion, plot_top_k
 from uarchlab.reports.spreadsheets import write_csv
+from uarchlab.support.outputs import replacing, write_json
 
 
 def evaluation_json(evaluation: Evaluation) -> dict[str, Any]:

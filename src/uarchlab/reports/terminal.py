@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from uarchlab.localize.evaluation import Evaluation
+from uarchlab.localize.evaluation.accuracy import Evaluation
 from uarchlab.localize.results import ALL, KS
 from uarchlab.reports.wording import IMPACT_TITLES, partition_title
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import Field
 
-from uarchlab.errors import InputError, listing
-from uarchlab.settings import Settings
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.settings import Settings
 from uarchsim.programs.catalogue import PROGRAMS
 from uarchsim.toolchain.clang import compile_program
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from uarchlab.errors import CheckError
-from uarchlab.settings import Settings
 from uarchlab.simulation.programs import Program
+from uarchlab.support.errors import CheckError
+from uarchlab.support.settings import Settings
 from uarchsim.tracing.emulator import Invocation, run
 from uarchsim.tracing.simpoints import choose_workloads
 from uarchsim.tracing.storage import load_workload, save_workload

@@ -6,10 +6,10 @@ from uarchlab.codesign.model import Predictor, set_aside, validate_predictor
 from uarchlab.codesign.planning import plan_program
 from uarchlab.codesign.program_runs import split_programs
 from uarchlab.codesign.table import read_run_table
-from uarchlab.files.outputs import replacing, write_json
-from uarchlab.settings import Settings
 from uarchlab.stages.codesign_common import PREDICTORS, TABLE, VALIDATION_FILE, codesign_section
 from uarchlab.stages.common import run_stage
+from uarchlab.support.outputs import replacing, write_json
+from uarchlab.support.settings import Settings
 
 
 class TrainSettings(Settings):

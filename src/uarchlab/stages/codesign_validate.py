@@ -4,10 +4,10 @@ from pathlib import Path
 
 from uarchlab.codesign.checks import describe_failures, summarise_runs
 from uarchlab.codesign.table import read_run_table
-from uarchlab.errors import CheckError
-from uarchlab.files.outputs import write_json
 from uarchlab.stages.codesign_common import DATASET, TABLE, VALIDATION_FILE
 from uarchlab.stages.common import run_stage
+from uarchlab.support.errors import CheckError
+from uarchlab.support.outputs import write_json
 from uarchlab.validation.suite import run_suites
 
 

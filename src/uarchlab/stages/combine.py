@@ -2,9 +2,9 @@
 
 import json
 
-from uarchlab.files.outputs import write_json
-from uarchlab.localize.combining import combine
+from uarchlab.localize.paper.combining import combine
 from uarchlab.stages.common import model_folder, results_folder, run_stage
+from uarchlab.support.outputs import write_json
 from uarchlab.tracking.model_folder import read_model
 from uarchlab.tracking.packaging import write_model
 

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import yaml
 
-from uarchlab.exits import clean_exit
-from uarchlab.files.digests import file_digest, folder_digest
-from uarchlab.settings import Settings
+from uarchlab.support.digests import file_digest, folder_digest
+from uarchlab.support.exits import clean_exit
+from uarchlab.support.settings import Settings
 
 Section = TypeVar("Section", bound=Settings)
 

@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
-from uarchlab.files.outputs import replacing
-from uarchlab.resumable import checkpoints, run_jobs
 from uarchlab.simulation.programs import ProgramSettings
 from uarchlab.stages.common import dependencies_digest, run_stage, section
+from uarchlab.support.outputs import replacing
+from uarchlab.support.resumable import checkpoints, run_jobs
 
 
 def main() -> None:

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from uarchlab.files.outputs import write_json
 from uarchlab.localize.cost import model_size
-from uarchlab.localize.evaluation import evaluate_on, score_holdout
+from uarchlab.localize.evaluation.accuracy import evaluate_on, score_holdout
 from uarchlab.localize.evaluation.answer_cost import answer_cost
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.reports.evaluation_files import headline, write_evaluation
 from uarchlab.reports.spreadsheets import write_csv
 from uarchlab.stages.common import model_folder, results_folder, run_stage, section, traces_folder
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.support.outputs import write_json
+from uarchlab.traces.storage import read_dataset
 from uarchlab.tracking.model_folder import read_model
 
 

@@ -1,7 +1,7 @@
 """Bring a dataset's source, raw runs or tables, into the standard form."""
 
 from uarchlab.stages.common import params, run_stage, traces_folder
-from uarchlab.traces.importing import import_runs
+from uarchlab.workflows.importing import import_runs
 
 
 def main(dataset: str) -> None:

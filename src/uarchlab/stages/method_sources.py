@@ -6,11 +6,11 @@ retrains just the methods that it reaches.
 
 from pathlib import Path
 
-from uarchlab.files.digests import file_digest
-from uarchlab.files.outputs import write_json
-from uarchlab.imports import source_files
 from uarchlab.localize.method_files import method_module
 from uarchlab.stages.common import run_stage
+from uarchlab.support.digests import file_digest
+from uarchlab.support.imports import source_files
+from uarchlab.support.outputs import write_json
 
 
 def main(method: str, *members: str) -> None:

@@ -14,8 +14,8 @@ from typing import Any
 
 import yaml
 
-from uarchlab.errors import InputError, listing
 from uarchlab.stages.common import params, run_stage
+from uarchlab.support.errors import InputError, listing
 
 _FOLDERS = ("src", "simulators", "data/external")
 _FILES = ("dvc.yaml", ".dvcignore")

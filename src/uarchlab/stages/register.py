@@ -8,8 +8,8 @@ from pathlib import Path
 
 import yaml
 
-from uarchlab.files.digests import digest_of
 from uarchlab.stages.common import params, run_stage
+from uarchlab.support.digests import digest_of
 from uarchlab.tracking.local_store import LocalStore
 
 

@@ -6,10 +6,10 @@ It is not in `dvc.yaml`, since a run must leave the docs alone.
 import shutil
 from pathlib import Path
 
-from uarchlab.files.outputs import write_text
 from uarchlab.reports.results_page import fill_tables
 from uarchlab.stages.common import params, run_stage
 from uarchlab.stages.outcomes import read_outcomes
+from uarchlab.support.outputs import write_text
 
 
 def main() -> None:

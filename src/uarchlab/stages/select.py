@@ -3,7 +3,7 @@
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.selection import SelectionSettings, select_counters
 from uarchlab.stages.common import run_stage, section, selection_file, traces_folder
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.traces.storage import read_dataset
 
 
 def main(dataset: str) -> None:

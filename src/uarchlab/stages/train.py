@@ -1,6 +1,5 @@
 """Fit one method on one dataset."""
 
-from uarchlab.files.outputs import write_json
 from uarchlab.localize.cost import stopwatch
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.model import Localizer
@@ -14,7 +13,8 @@ from uarchlab.stages.common import (
     selection_file,
     traces_folder,
 )
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.support.outputs import write_json
+from uarchlab.traces.storage import read_dataset
 from uarchlab.tracking.packaging import write_model
 
 

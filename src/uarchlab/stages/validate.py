@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from uarchlab.files.outputs import write_json
-from uarchlab.jobs.validate import validate
 from uarchlab.stages.common import params, run_stage, traces_folder
+from uarchlab.support.outputs import write_json
+from uarchlab.workflows.validate import validate
 
 
 def main(dataset: str) -> None:

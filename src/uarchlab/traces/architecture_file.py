@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from uarchlab.errors import InputError, listing
-from uarchlab.traces.dataset.architectures import read_architectures, typed_parameters
-from uarchlab.traces.dataset.tables import is_table_name
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.tables.reading import is_table_name
+from uarchlab.traces.architectures import read_architectures, typed_parameters
 from uarchsim.typed_yaml import read_yaml
 
 

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
-from uarchlab.errors import InputError
-from uarchlab.traces.champsim import is_champsim, read_champsim
-from uarchlab.traces.dataset.opening import HEAD_CHARACTERS, open_text
-from uarchlab.traces.gem5 import is_gem5, read_gem5
+from uarchlab.support.errors import InputError
+from uarchlab.support.opening import HEAD_CHARACTERS, open_text
+from uarchlab.traces.champsim.reader import is_champsim, read_champsim
 from uarchlab.traces.gem5.dumps import MAX_BYTES
-from uarchlab.traces.perf import is_perf, read_perf
+from uarchlab.traces.gem5.reader import is_gem5, read_gem5
+from uarchlab.traces.perf.reader import is_perf, read_perf
+from uarchlab.traces.reading import Reading
 from uarchlab.traces.table import is_table, read_windows
 
 _FIRST_LOOK = 1 << 12
@@ -19,14 +18,14 @@ _FIRST_LOOK = 1 << 12
 
 @dataclass(frozen=True)
 class Format:
-    """`recognises` is given the start of a file. `read` gives a row per window, with the totals and the counters.
+    """`recognises` is given the start of a file. `read` gives each run that the file holds.
 
     A format `has_idle_windows` if a window without totals is no damage, but a time when nothing ran.
     """
 
     name: str
     recognises: Callable[[str], bool]
-    read: Callable[[Path], pd.DataFrame]
+    read: Callable[[Path], list[Reading]]
     has_idle_windows: bool = False
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from uarchlab.errors import InputError
-from uarchlab.progress import progress
+from uarchlab.support.errors import InputError
+from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import KEYS, TOTALS, TRACE, Dataset
-from uarchlab.traces.dataset.storage import MANIFEST, is_dataset, join_windows, read_dataset, with_labels
 from uarchlab.traces.formats import Format, format_of
+from uarchlab.traces.storage import MANIFEST, is_dataset, join_windows, read_dataset, with_labels
 
 _STATS_FILES = ("stats.txt", "stats.txt.gz")
 _OTHER_SUFFIXES = {".md", ".ini", ".py", ".sh", ".yaml", ".yml", ".dot", ".pdf", ".svg", ".png", ".html"}
@@ -37,7 +37,7 @@ class Inspection:
 def inspect(file: str | Path) -> Inspection:
     """Read one raw file, and sum it up."""
     source = format_of(Path(file))
-    windows = source.read(Path(file))
+    windows = source.read(Path(file))[0].windows
     measured = set(windows.columns[windows.notna().any()])
     totals = {name: windows[name].sum() for name in measured.intersection(TOTALS)}
     if damaged := [name for name, total in totals.items() if not abs(total) < float("inf")]:
@@ -144,7 +144,7 @@ def _common_format(paths: Collection[Path]) -> Format:
 
 
 def _read_trace(source: Format, path: Path) -> pd.DataFrame:
-    windows = source.read(path)
+    windows = source.read(path)[0].windows
     if not windows.columns.intersection(TRACE).empty:
         raise InputError(f"{path}: holds several designs or workloads; a dataset keeps such a table as `counters`")
     for total in TOTALS:

@@ -4,12 +4,11 @@ import csv
 from contextlib import suppress
 from pathlib import Path
 
-import pandas as pd
-
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
+from uarchlab.support.tables.reading import PARQUET_START, find_header, read_table, require_filled
 from uarchlab.traces.dataset import KEYS, TOTALS, TRACE
-from uarchlab.traces.dataset.gem5_names import is_stat, rename_stats
-from uarchlab.traces.dataset.tables import PARQUET_START, find_header, read_table, require_filled
+from uarchlab.traces.gem5.names import is_stat, rename_stats
+from uarchlab.traces.reading import Reading
 
 
 def is_table(head: str) -> bool:
@@ -18,7 +17,7 @@ def is_table(head: str) -> bool:
     return False
 
 
-def read_windows(path: Path) -> pd.DataFrame:
+def read_windows(path: Path) -> list[Reading]:
     """The columns `design` and `workload` are kept only if the table holds several runs."""
     table = read_table(path, [], TRACE, others_are_numbers=True, optional=[*TOTALS, "window"])
     totals = table.filter(TOTALS)
@@ -32,4 +31,4 @@ def read_windows(path: Path) -> pd.DataFrame:
     table = table.drop(columns=[key for key in TRACE if key in table and table[key].nunique() == 1])
     if "window" in table and table["window"].min() == 1:
         table["window"] -= 1
-    return rename_stats(table, filter(is_stat, table.columns))
+    return [Reading(rename_stats(table, filter(is_stat, table.columns)))]

@@ -17,9 +17,9 @@ from urllib.parse import unquote, urlparse
 
 from filelock import FileLock
 
-from uarchlab.errors import InputError
-from uarchlab.files.manifests import read_manifest
-from uarchlab.files.outputs import write_json
+from uarchlab.support.errors import InputError
+from uarchlab.support.manifests import read_manifest
+from uarchlab.support.outputs import write_json
 
 FORMAT = 1
 _MANIFEST = "store.json"

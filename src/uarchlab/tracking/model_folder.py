@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from uarchlab.files.manifests import require_model
 from uarchlab.localize.model import CARD_FILE, Localizer
+from uarchlab.support.manifests import require_model
 
 KIND = "model"
 DATA = Path("data/localizer")

@@ -11,8 +11,8 @@ import mlflow.pyfunc
 from mlflow.models import Model, ModelSignature
 from mlflow.types.schema import AnyType, ColSpec, Schema
 
-from uarchlab.files.outputs import replacing
 from uarchlab.localize.model import Localizer
+from uarchlab.support.outputs import replacing
 from uarchlab.tracking.model_folder import DATA, KIND
 
 # uarchlab itself is not listed: an installer would look for that name in a public index.

@@ -13,7 +13,7 @@ from uarchlab.codesign.answers import predictions
 from uarchlab.codesign.checks import checked_programs
 from uarchlab.codesign.model import MODEL_FILE, Predictor
 from uarchlab.codesign.table import read_run_table
-from uarchlab.files.manifests import require_model
+from uarchlab.support.manifests import require_model
 from uarchlab.tracking.request import request_folder, save_table
 
 DATA = Path("data/predictor")

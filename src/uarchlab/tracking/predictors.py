@@ -14,7 +14,7 @@ from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 from uarchlab.codesign.model import Predictor, Validation
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.table import KEYS, TOTALS
-from uarchlab.files.digests import digest_of, folder_digest
+from uarchlab.support.digests import digest_of, folder_digest
 from uarchlab.tracking.packaging import pinned, write_pyfunc
 from uarchlab.tracking.predictor_folder import DATA
 from uarchlab.tracking.registry import PREDICTOR_PREFIX, Version

@@ -11,7 +11,7 @@ from typing import TypeVar
 import mlflow.artifacts
 from mlflow.entities.model_registry import ModelVersion
 
-from uarchlab.errors import CheckError, InputError, listing
+from uarchlab.support.errors import CheckError, InputError, listing
 from uarchlab.tracking.store import Store, open_store, unless_it_exists
 
 Loaded = TypeVar("Loaded")

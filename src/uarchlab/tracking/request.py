@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 
 
 @contextmanager

@@ -10,11 +10,11 @@ from typing import Any
 import mlflow
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Run
 
-from uarchlab.errors import InputError
-from uarchlab.files.digests import digest_of, folder_digest
-from uarchlab.files.manifests import read_manifest
 from uarchlab.localize.model import CARD_FILE, FORMAT
 from uarchlab.localize.results import HoldoutResult
+from uarchlab.support.digests import digest_of, folder_digest
+from uarchlab.support.errors import InputError
+from uarchlab.support.manifests import read_manifest
 from uarchlab.tracking.model_folder import DATA
 from uarchlab.tracking.packaging import log_model
 from uarchlab.tracking.provenance import provenance

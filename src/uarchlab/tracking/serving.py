@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from uarchlab.errors import InputError, listing
-from uarchlab.localize.answers import answer_designs
+from uarchlab.localize.answers.answer import answer_designs
 from uarchlab.localize.model import Localizer
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.tables.reading import plain_name
 from uarchlab.traces.dataset import LABELS, TRACE
-from uarchlab.traces.dataset.storage import read_dataset
-from uarchlab.traces.dataset.tables import plain_name
+from uarchlab.traces.storage import read_dataset
 from uarchlab.tracking.request import request_folder, save_table
 
 _DECLARED = "architecture."

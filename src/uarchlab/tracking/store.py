@@ -14,8 +14,8 @@ from mlflow.exceptions import MlflowException
 from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 from sqlalchemy.exc import DBAPIError
 
-from uarchlab.errors import InputError
-from uarchlab.files.outputs import replacing_file
+from uarchlab.support.errors import InputError
+from uarchlab.support.outputs import replacing_file
 from uarchlab.tracking.local_store import LocalStore
 
 _VARIABLE = "MLFLOW_TRACKING_URI"

@@ -5,7 +5,7 @@ import socket
 import sys
 from typing import NoReturn
 
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 from uarchlab.tracking.store import open_store
 
 _LOOPBACK = "127.0.0.1"

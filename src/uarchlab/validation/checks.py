@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from uarchlab.errors import listing
+from uarchlab.support.errors import listing
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
-from uarchlab.errors import listing
+from uarchlab.support.errors import listing
 from uarchlab.traces.dataset import BUG_FREE, TRACE, Dataset
 from uarchlab.validation.checks import Check, Summary
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from uarchlab.errors import CheckError
+from uarchlab.support.errors import CheckError
 from uarchlab.validation.checks import Failure
 
 _SHOWN_PER_CHECK = 20

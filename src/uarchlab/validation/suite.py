@@ -13,7 +13,7 @@ from great_expectations.data_context.types.base import (
     ProgressBarsConfig,
 )
 
-from uarchlab.files.outputs import replacing
+from uarchlab.support.outputs import replacing
 from uarchlab.traces.dataset import Dataset
 from uarchlab.validation.checks import Failure, Summary
 from uarchlab.validation.design_checks import summarise_designs

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from uarchlab.settings import Settings
+from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import TOTALS, TRACE, Dataset, trace_starts
 from uarchlab.validation.checks import Check, Failure, Summary
 

@@ -11,7 +11,7 @@ from uarchlab.codesign.studies.flags import important_value
 from uarchlab.codesign.studies.searching import iterative_regret
 from uarchlab.codesign.studies.study import FRUGAL, PAPER
 from uarchlab.codesign.studies.trials import run_trial
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 
 
 def searched(toy, budget, **options):

@@ -8,7 +8,7 @@ import pytest
 
 import uarchlab
 from uarchlab.codesign.model import set_aside
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 from uarchlab.tracking.store import open_store
 
 PRODUCTION = "models:/predictor-toy/Production"

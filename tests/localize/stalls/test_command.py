@@ -9,10 +9,10 @@ from samples import save_tables
 from toy_pipeline import DESCRIPTION, design, run
 
 import uarchlab
-from uarchlab.errors import InputError
-from uarchlab.jobs.load import Model
+from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
-from uarchlab.traces.dataset.storage import write_dataset
+from uarchlab.traces.storage import write_dataset
+from uarchlab.workflows.load import Model
 
 
 class Page(html.parser.HTMLParser):

@@ -6,10 +6,10 @@ import pytest
 from samples import GEM5_SET
 from toy_pipeline import fit
 
-from uarchlab.errors import InputError
-from uarchlab.localize.stalls import descriptions
-from uarchlab.localize.stalls.descriptions import Description, built_in_description, matching
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.localize.stalls import description as descriptions
+from uarchlab.localize.stalls.description import Description, built_in_description, matching
+from uarchlab.support.errors import InputError
+from uarchlab.traces.storage import read_dataset
 from uarchsim.bugs import CORE_BUG_TYPES, MEMORY_BUG_TYPES
 from uarchsim.simulation import COUNTER_NAMES
 
@@ -41,7 +41,7 @@ def test_the_built_in_descriptions_fit_their_sources():
     }
     for name, (counters, units) in sources.items():
         description = built_in_description(counters, units)
-        assert description == Description.read(Path(descriptions.__file__).with_name(f"{name}.yaml"))
+        assert description == Description.read(Path(descriptions.__file__).with_name("descriptions") / f"{name}.yaml")
         assert description.usable(counters) == description.signals
         assert {unit for signal in description.signals for unit in (signal.unit, *signal.also)} == units
 

@@ -8,10 +8,10 @@ import pytest
 from samples import GEM5_SET
 from toy_pipeline import DESCRIPTION, WORKLOADS, design, fit, outcome, run
 
-from uarchlab.errors import InputError
-from uarchlab.localize.evaluation import evaluate_on
+from uarchlab.localize.evaluation.accuracy import evaluate_on
+from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
-from uarchlab.traces.dataset.storage import read_dataset
+from uarchlab.traces.storage import read_dataset
 
 
 @pytest.mark.parametrize(

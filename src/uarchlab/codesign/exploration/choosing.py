@@ -7,8 +7,8 @@ import numpy as np
 from uarchlab.codesign.exploration.bench import Bench
 from uarchlab.codesign.search import default_budget, search
 from uarchlab.codesign.simulators.every_design import tuned_everywhere
-from uarchlab.errors import InputError
-from uarchlab.progress import progress
+from uarchlab.support.errors import InputError
+from uarchlab.support.progress import progress
 
 _FRONT_CHECKS = 10  # designs of the predicted front that are simulated
 

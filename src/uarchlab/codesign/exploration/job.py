@@ -17,9 +17,9 @@ from uarchlab.codesign.metrics import BASELINE, check_metric
 from uarchlab.codesign.simulators.command import CommandSimulator
 from uarchlab.codesign.simulators.flag_search import search_flags
 from uarchlab.codesign.simulators.simulator import Simulator, embedded_candidates, embedded_simulator, read_candidates
-from uarchlab.errors import InputError
-from uarchlab.files.outputs import check_replaceable, replacing
 from uarchlab.reports.spreadsheets import write_csv
+from uarchlab.support.errors import InputError
+from uarchlab.support.outputs import check_replaceable, replacing
 from uarchsim.errors import SimulationError
 from uarchsim.flags.space import load_space
 from uarchsim.inorder import space as embedded

@@ -5,7 +5,7 @@ from uarchlab.codesign.predictors.constant import Constant
 from uarchlab.codesign.predictors.gp import WinningSettings
 from uarchlab.codesign.predictors.network import Network
 from uarchlab.codesign.predictors.svm import SupportVectors
-from uarchlab.errors import InputError, listing
+from uarchlab.support.errors import InputError, listing
 
 DEFAULT_METHOD = "gp"
 METHODS: dict[str, type[ProgramPredictor]] = {

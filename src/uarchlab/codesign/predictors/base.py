@@ -8,8 +8,8 @@ import numpy as np
 
 from uarchlab.codesign.metrics import BASELINE
 from uarchlab.codesign.program_runs import TUNED_SHARE, ProgramRuns
-from uarchlab.errors import InputError
-from uarchlab.settings import Settings
+from uarchlab.support.errors import InputError
+from uarchlab.support.settings import Settings
 
 CONFIDENCE = 0.9
 LEAST_TUNED = 3

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from uarchlab.codesign.kernels import matern
 from uarchlab.codesign.stored import Array
-from uarchlab.settings import Settings
+from uarchlab.support.settings import Settings
 
 _CHAINS, _STEPS, _REDRAWN_PER_STEP = 16, 100, 4
 _MOST_SAMPLING_POINTS = 40

@@ -10,8 +10,8 @@ from uarchlab.codesign.metrics import BASELINE
 from uarchlab.codesign.predictors.base import ProgramPredictor, Training, conformal_margin
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.stored import Array
-from uarchlab.errors import InputError
-from uarchlab.settings import Settings
+from uarchlab.support.errors import InputError
+from uarchlab.support.settings import Settings
 
 _HIDDEN_UNITS = 16
 _ITERATIONS = 80

@@ -18,7 +18,7 @@ from uarchlab.codesign.predictors.base import conformal_margin
 from uarchlab.codesign.search.ledger import Ledger, Measurement, Simulate
 from uarchlab.codesign.search.structures import Structures
 from uarchlab.codesign.search.surrogate import Surrogate
-from uarchlab.errors import InputError, listing
+from uarchlab.support.errors import InputError, listing
 
 __all__ = ["Measurement", "SearchResult", "Simulate", "default_budget", "search"]
 

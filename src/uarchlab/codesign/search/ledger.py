@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.codesign.metrics import metric_value
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from scipy.linalg import block_diag
 
 from uarchlab.codesign.features import encode_parameters
 from uarchlab.codesign.kernels import similarity
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 
 MOST_SHAPES = 1024
 _REACH = 0.8

@@ -16,11 +16,11 @@ from pydantic import ConfigDict, Field
 from uarchlab.codesign.search import Measurement
 from uarchlab.codesign.simulators.flag_search import Binary, inputs_digest
 from uarchlab.codesign.simulators.simulator import Candidates
-from uarchlab.errors import InputError, listing
-from uarchlab.files.digests import digest_of, file_digest
-from uarchlab.files.outputs import write_json
-from uarchlab.settings import Settings
 from uarchlab.simulation.programs import Program
+from uarchlab.support.digests import digest_of, file_digest
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.outputs import write_json
+from uarchlab.support.settings import Settings
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([A-Za-z_][\w.-]*)\}")
 _OWN_PLACEHOLDERS = ("binary", "arguments", "program", "setting", "flags", "sources", "architecture")

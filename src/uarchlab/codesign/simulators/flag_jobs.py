@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from uarchlab.portable import Mirror
+from uarchlab.support.portable import Mirror
 from uarchsim.errors import SimulationError
 from uarchsim.flags.space import FlagSpace
 from uarchsim.flags.trial import record_trial

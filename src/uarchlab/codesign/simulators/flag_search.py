@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from uarchlab.codesign.simulators.flag_jobs import build_binary, run_binary
-from uarchlab.errors import InputError
-from uarchlab.files.digests import digest_of, file_digest
-from uarchlab.portable import PortableJob
-from uarchlab.resumable import Job, run_jobs
 from uarchlab.simulation.programs import Program
 from uarchlab.simulation.workloads import invoke
+from uarchlab.support.digests import digest_of, file_digest
+from uarchlab.support.errors import InputError
+from uarchlab.support.portable import PortableJob
+from uarchlab.support.resumable import Job, run_jobs
 from uarchsim.flags.space import FlagSpace, Setting
 from uarchsim.flags.trial import Trial, read_trial
 from uarchsim.inorder.profile import Profile

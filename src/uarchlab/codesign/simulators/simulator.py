@@ -11,9 +11,9 @@ import pandas as pd
 
 from uarchlab.codesign.search import Measurement
 from uarchlab.codesign.simulators.flag_search import Binary
-from uarchlab.errors import InputError, listing
-from uarchlab.traces.dataset.architectures import read_architecture_cells, typed_parameter
-from uarchlab.traces.dataset.tables import has_decimal_points
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.tables.reading import has_decimal_points
+from uarchlab.traces.architectures import read_architecture_cells, typed_parameter
 from uarchsim.inorder import costs, space
 
 # A program's name, one of its binaries, and a design's position among the candidates.

@@ -24,8 +24,8 @@ from uarchlab.codesign.studies.study import (
     slug,
 )
 from uarchlab.codesign.studies.trials import APPROACHES, Trial, run_trial
-from uarchlab.progress import progress
-from uarchlab.settings import Settings
+from uarchlab.support.progress import progress
+from uarchlab.support.settings import Settings
 
 TOP_K = (1, 3, 10)
 _BY_SIZE = ["constant", RANDOM_PICKS, PAPER, "gp"]

@@ -12,8 +12,8 @@ from uarchlab.codesign.metrics import METRICS, rmae
 from uarchlab.codesign.search import Measurement, search
 from uarchlab.codesign.studies.study import COLOURS, FRUGAL, PAPER, SEARCH, Study, add_legend, panels, slug
 from uarchlab.codesign.studies.truth import ORIGIN, Truth
-from uarchlab.progress import progress
-from uarchlab.settings import Settings
+from uarchlab.support.progress import progress
+from uarchlab.support.settings import Settings
 from uarchsim.inorder import space
 
 _SHOWN = ["constant", PAPER, "gp", FRUGAL]

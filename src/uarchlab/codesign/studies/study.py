@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from scipy.stats import t as student
 
 from uarchlab.codesign.metrics import METRIC_TITLES
-from uarchlab.files.outputs import replacing, write_json
 from uarchlab.reports.spreadsheets import write_csv
+from uarchlab.support.outputs import replacing, write_json
 
 PAPER, RANDOM_PICKS, NETWORK = "svm, k-means picks", "svm, random picks", "ann, k-means picks"
 FRUGAL, SEARCH = "completion, half the runs", "search of the whole space"

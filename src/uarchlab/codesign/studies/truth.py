@@ -11,7 +11,7 @@ from uarchlab.codesign.metrics import BASELINE, METRICS
 from uarchlab.codesign.program_runs import ProgramRuns
 from uarchlab.codesign.simulators.every_design import tuned_everywhere
 from uarchlab.codesign.simulators.ground_truth import GroundTruth
-from uarchlab.progress import progress
+from uarchlab.support.progress import progress
 from uarchsim.inorder import space
 
 ORIGIN = "built-in simulator"

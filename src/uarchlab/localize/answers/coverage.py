@@ -6,11 +6,11 @@ from itertools import compress
 
 import pandas as pd
 
-from uarchlab.errors import InputError, listing
 from uarchlab.localize.card import ModelCard
+from uarchlab.support.errors import InputError, listing
+from uarchlab.traces.absence import shown_counters, with_counters
 from uarchlab.traces.dataset import KEYS, TOTALS, Dataset
-from uarchlab.traces.dataset.absence import shown_counters, with_counters
-from uarchlab.traces.dataset.gem5_names import is_stat
+from uarchlab.traces.gem5.names import is_stat
 
 # The share of the expected counters that a run may lack. Past it the run is from another source.
 MOST_ABSENT = 0.1

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from uarchlab.localize.answers import answer_designs
+from uarchlab.localize.answers.answer import answer_designs
 from uarchlab.localize.cost import stopwatch
 from uarchlab.localize.model import Localizer
 from uarchlab.traces.dataset import Dataset

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from uarchlab.files.outputs import write_json
 from uarchlab.localize.method import Method, Scores
 from uarchlab.localize.selection import Selection
+from uarchlab.support.outputs import write_json
 from uarchlab.traces.dataset import Dataset
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from uarchlab.localize.stalls.cases import Cases
-from uarchlab.localize.stalls.descriptions import Description
+from uarchlab.localize.stalls.description import Description
 from uarchlab.localize.stalls.judge import Judge
 from uarchlab.localize.stalls.noise import estimate_noise
 from uarchlab.localize.stalls.norms import COMMON, Norms
@@ -17,7 +17,7 @@ from uarchlab.localize.stalls.stored import Array, Stored
 from uarchlab.localize.stalls.suspicion import suspicion, with_matches
 from uarchlab.localize.stalls.symptoms import Probe, Symptom, needed_parameters
 from uarchlab.traces.dataset import Dataset
-from uarchlab.traces.dataset.gem5_names import is_stat
+from uarchlab.traces.gem5.names import is_stat
 
 # A reference shows up every side effect of a bug, so the design is also judged as a new one. That second opinion
 # rules no unit out beyond this, since it may be about a quirk that the reference has too.

@@ -6,7 +6,7 @@ import numpy as np
 
 from uarchlab.localize.declarations import usual_references
 from uarchlab.localize.stalls.cases import Cases, Labels
-from uarchlab.localize.stalls.descriptions import Description, built_in_description
+from uarchlab.localize.stalls.description import Description, built_in_description
 from uarchlab.localize.stalls.fitted import Fitted
 from uarchlab.localize.stalls.judge import Judge
 from uarchlab.localize.stalls.norms import Norms
@@ -16,7 +16,7 @@ from uarchlab.localize.stalls.signatures import SignatureFit
 from uarchlab.localize.stalls.statistics import quantile
 from uarchlab.localize.stalls.suspicion import suspicion
 from uarchlab.localize.stalls.symptoms import Symptom, fit_probe, needed_parameters
-from uarchlab.progress import progress
+from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
 
 # A source is a simulator if this many buggy traces take exactly as long as their reference's.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from uarchlab.localize.stalls.descriptions import Signal, matching, split_factor
+from uarchlab.localize.stalls.description import Signal, matching, split_factor
 from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.regression import Problem

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from uarchlab.errors import InputError
 from uarchlab.localize.stalls.stored import Stored
+from uarchlab.support.errors import InputError
 
 # How far a declared size may lie outside the training designs' range before the design is unfamiliar.
 _STRETCH = 2

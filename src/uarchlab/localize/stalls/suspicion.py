@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from uarchlab.localize.stalls.descriptions import matching
+from uarchlab.localize.stalls.description import matching
 from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.symptoms import Symptom
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from uarchlab.localize.stalls.cases import Cases, Labels
-from uarchlab.localize.stalls.descriptions import Signal
+from uarchlab.localize.stalls.description import Signal
 from uarchlab.localize.stalls.expectation import Expectation, Tolerance
 from uarchlab.localize.stalls.formula import Formula
 from uarchlab.localize.stalls.parameters import Parameter

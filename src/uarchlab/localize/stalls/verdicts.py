@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from uarchlab.errors import listing
 from uarchlab.localize.findings import Verdict
 from uarchlab.localize.stalls.fitted import Assessment, Fitted
+from uarchlab.support.errors import listing
 from uarchlab.traces.dataset import TOTALS
 
 # A trace is this noisy only if it is of other code, or was cut short.

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 from uarchlab.traces.champsim.counters import PREFETCH_FIELDS, Window
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from uarchlab.errors import InputError
+from uarchlab.support.errors import InputError
 from uarchlab.traces.champsim.counters import PREFETCH_FIELDS, Window
 
 _REGION = "Region of Interest Statistics"

@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from uarchlab.errors import InputError
-from uarchlab.progress import counting
-from uarchlab.traces.dataset.opening import open_bytes
+from uarchlab.support.errors import InputError
+from uarchlab.support.opening import open_bytes
+from uarchlab.support.progress import counting
 
 MAX_BYTES = 64 << 30
 MAX_DUMP_BYTES = 256 << 20

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from uarchlab.errors import InputError, listing
+from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.perf.rows import Row
 
 MAX_VALUES = 100_000_000

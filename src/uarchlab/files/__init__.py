@@ -1,1 +1,0 @@
-"""Writing, versioning and hashing files."""

@@ -1,1 +1,0 @@
-"""Whole jobs on users' files: the Python functions behind the commands."""

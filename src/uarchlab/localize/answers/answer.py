@@ -1,0 +1,98 @@
+"""The answer for one design."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from uarchlab.localize.answers.coverage import Coverage, align
+from uarchlab.localize.declarations import declarations, declared_parameters
+from uarchlab.localize.findings import Evidence, Verdict, Vote
+from uarchlab.localize.method import Scores
+from uarchlab.localize.model import Localizer
+from uarchlab.support.errors import InputError
+from uarchlab.support.progress import progress
+from uarchlab.traces.dataset import BUG_FREE, Dataset
+from uarchlab.validation.report import describe
+from uarchlab.validation.trace_checks import damaged_traces
+
+_MOST_VOTES = 3
+
+
+@dataclass(frozen=True)
+class Suspect:
+    unit: str
+    score: float
+    evidence: Sequence[Evidence | Vote]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`ranking` lists the real units, best first. The last four fields say what the answer could not use."""
+
+    design: str
+    verdict: str
+    reason: str
+    bug_probability: float | None
+    ranking: list[Suspect]
+    missing_workloads: list[str]
+    unknown_workloads: list[str]
+    missing_counters: list[str]
+    missing_parameters: list[str]
+
+
+def answer_designs(localizer: Localizer, dataset: Dataset) -> list[Answer]:
+    return answer_prepared(localizer, *prepare(localizer, dataset))
+
+
+def answer_prepared(localizer: Localizer, run: Dataset, coverage: Mapping[str, Coverage]) -> list[Answer]:
+    """For the designs that `coverage` names."""
+    scores = localizer.method.score_run(run)
+    return [_answer(design, scores, coverage[design]) for design in progress(coverage, "Answering", len(coverage))]
+
+
+def prepare(localizer: Localizer, dataset: Dataset) -> tuple[Dataset, dict[str, Coverage]]:
+    """What the method may see of `dataset`. Damaged traces are refused, since they would still get a confident
+    answer."""
+    if dataset.counters.empty:
+        raise InputError("the run has no windows")
+    windows, coverage = align(dataset, localizer.card, localizer.method.counters)
+    if failures := damaged_traces(dataset):
+        raise InputError(f"the traces cannot be used\n{describe(failures)}")
+    run = Dataset(windows, dataset.designs)
+    if not localizer.method.reads_declarations:
+        return run, coverage
+    run = Dataset(windows, declarations(run), dataset.architectures)
+    declared = declared_parameters(run).reindex(columns=localizer.method.parameters)
+    for design, reference in run.labels["reference"].items():
+        if isinstance(reference, str):
+            own, other = coverage[design], coverage[reference]
+            workloads = sorted({*own.missing_workloads, *other.missing_workloads})
+            counters = sorted({*own.missing_counters, *other.missing_counters})
+            coverage[design] = replace(own, missing_workloads=workloads, missing_counters=counters)
+        else:
+            undeclared = list(declared.columns[declared.loc[design].isna()])
+            coverage[design] = replace(coverage[design], missing_parameters=undeclared)
+    return run, coverage
+
+
+def verdict_of(design: str, scores: Scores) -> Verdict:
+    """Unless the method has its own, the verdict is `no-bug` where the bug-free class outscores every unit."""
+    if scores.verdicts:
+        return scores.verdicts[design]
+    classes = scores.by_design.loc[design]
+    if BUG_FREE in classes and classes[BUG_FREE] > classes.drop(BUG_FREE).max():
+        return Verdict("no-bug", "the bug-free class outscores every unit")
+    return Verdict("bug", "the bug-free class does not outscore the first unit")
+
+
+def _answer(design: str, scores: Scores, coverage: Coverage) -> Answer:
+    evidence = scores.explain(design) if scores.explain else None
+    classes = scores.by_design.loc[design].to_dict()
+    votes = {} if scores.by_workload is None else scores.by_workload.loc[design].to_dict()
+    ranking = []
+    for unit in sorted(classes.keys() - {BUG_FREE}, key=lambda unit: (-classes[unit], unit)):
+        strongest = sorted(votes.get(unit, {}).items(), key=lambda vote: -vote[1])[:_MOST_VOTES]
+        ranking.append(
+            Suspect(unit, classes[unit], evidence[unit] if evidence else [Vote(*vote) for vote in strongest])
+        )
+    verdict = verdict_of(design, scores)
+    return Answer(design, verdict.word, verdict.reason, verdict.chance, ranking, **vars(coverage))

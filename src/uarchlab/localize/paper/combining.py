@@ -1,0 +1,33 @@
+"""Make an ensemble of localizers that are already trained."""
+
+from collections.abc import Sequence
+
+from uarchlab.localize.model import Localizer
+from uarchlab.localize.paper.ensemble import Ensemble, EnsembleSettings
+from uarchlab.support.errors import InputError
+
+
+def combine(members: Sequence[Localizer]) -> Localizer:
+    cards = [member.card for member in members]
+    settings = {card.method: card.settings for card in cards}
+    if len(settings) < max(len(cards), 2):
+        raise InputError("an ensemble needs two or more models, each of another method")
+    first = cards[0]
+    for card in cards:
+        if (card.workloads, card.trained_classes, card.design_hashes) != (
+            first.workloads,
+            first.trained_classes,
+            first.design_hashes,
+        ):
+            raise InputError(f"the {first.method} and {card.method} models were not trained on the same designs")
+
+    ensemble = Ensemble(EnsembleSettings(members=settings), first.seed)
+    ensemble.members = {member.card.method: member.method for member in members}
+    expected = {
+        workload: sorted({name for card in cards for name in card.expected_counters[workload]})
+        for workload in first.workloads
+    }
+    changes = {"method": "ensemble", "settings": {"members": settings}, "expected_counters": expected}
+    classes = {unit: designs for card in cards for unit, designs in card.designs_per_unit.items()}
+    changes |= {"diagnostics": {}, "designs_per_unit": dict(sorted(classes.items()))}
+    return Localizer(first.model_copy(update=changes), ensemble)

@@ -1,0 +1,1 @@
+"""Files, tables, parallel work, progress and errors. Nothing here knows of processors."""

@@ -1,0 +1,1 @@
+"""Tables as users save them: CSV in any dialect, and Parquet."""

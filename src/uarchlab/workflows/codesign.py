@@ -1,0 +1,110 @@
+"""Plan, predict and train on a co-design table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from uarchlab.codesign import answers
+from uarchlab.codesign.answers import NextRun, Prediction
+from uarchlab.codesign.checks import checked_programs, summarise_runs
+from uarchlab.codesign.metrics import check_metric
+from uarchlab.codesign.model import Predictor, Validation, set_aside, validate_predictor
+from uarchlab.codesign.planning import DEFAULT_PLAN, plan_program
+from uarchlab.codesign.predictors import DEFAULT_METHOD, METHODS
+from uarchlab.codesign.program_runs import ProgramRuns
+from uarchlab.codesign.table import read_run_table
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.outputs import check_replaceable
+from uarchlab.tracking.model_folder import KIND
+from uarchlab.tracking.predictor_folder import DATA, read_predictor
+from uarchlab.validation.checks import Failure
+from uarchlab.workflows.load import read_address
+
+if TYPE_CHECKING:
+    from uarchlab.tracking.registry import Version
+
+COMPLETION = "completion"
+
+
+class PredictorModel(Predictor):
+    def predict(self, table: str | Path, metric: str, include_tuned: bool = False) -> list[Prediction]:
+        """`table` needs only the O1 run of each architecture."""
+        return answers.predictions(_read(table), metric, self.estimate, include_tuned, self.settings)
+
+
+@dataclass(frozen=True)
+class TrainedPredictor:
+    model: Predictor
+    validation: Validation | None = None
+    version: "Version | None" = None
+
+
+def plan_tuning(table: str | Path, budget: int, method: str | None = None, seed: int = 0) -> dict[str, list[str]]:
+    """For each program, the `budget` architectures to tune the compiler on."""
+    return {runs.program: plan_program(runs, budget, method or DEFAULT_PLAN, seed) for runs in _read(table)}
+
+
+def predict_tuned(
+    table: str | Path, metric: str, method: str | None = None, seed: int = 0, include_tuned: bool = False
+) -> list[Prediction]:
+    """Learn from the architectures that have tuned rows, and predict the rest."""
+    check_metric(metric)
+    if (method := method or DEFAULT_METHOD) not in (known := [*METHODS, COMPLETION]):
+        raise InputError(f"there is no method {method}; choose from {listing(known)}")
+    programs = _read(table)
+    if method == COMPLETION:
+        return answers.predictions(programs, metric, lambda *case: answers.complete(*case).estimate(), include_tuned)
+    return answers.predictions(
+        programs, metric, Predictor.fit(programs, method, seed, [metric]).estimate, include_tuned
+    )
+
+
+def next_runs(table: str | Path, metric: str, count: int) -> list[NextRun]:
+    """For each program, up to `count` runs that are expected to lower an architecture's best value the most."""
+    check_metric(metric)
+    return [run for runs in _read(table) for run in answers.next_runs(runs, metric, count)]
+
+
+def validate_runs(table: str | Path, data_docs: str | Path | None = None) -> list[Failure]:
+    """Run the expectation suite. Data Docs go to the folder `data_docs`, if one is given."""
+    from uarchlab.validation.suite import run_suites
+
+    return run_suites([summarise_runs(read_run_table(Path(table)))], Path(data_docs) if data_docs else None)
+
+
+def train_predictor(
+    table: str | Path, output: str | Path, method: str | None = None, seed: int = 0, register: str | None = None
+) -> TrainedPredictor:
+    """Write an MLflow model. One that is registered is not fitted on its validation architectures."""
+    from uarchlab.tracking import predictors as tracking
+
+    method, output = method or DEFAULT_METHOD, Path(output)
+    check_replaceable(output, KIND)
+    programs = _read(table)
+    if register is None:
+        model = Predictor.fit(programs, method, seed)
+        tracking.write_predictor(model, output)
+        return TrainedPredictor(model)
+
+    dataset = tracking.tracked_table(register, Path(table), programs)
+    training, aside = _hold_out(programs)
+    model = Predictor.fit(training, method, seed)
+    validation = validate_predictor(model, aside)
+    tracking.write_predictor(model, output)
+    return TrainedPredictor(model, validation, tracking.register_predictors(dataset, {output / DATA: validation})[0])
+
+
+def load_predictor(model: str | Path) -> PredictorModel:
+    """`model` is a folder in MLflow's model format, or an address such as `models:/predictor-NAME/Production`."""
+    return PredictorModel(**vars(read_address(model, read_predictor)))
+
+
+def _read(table: str | Path) -> list[ProgramRuns]:
+    return checked_programs(read_run_table(Path(table)))
+
+
+def _hold_out(programs: Sequence[ProgramRuns]) -> tuple[list[ProgramRuns], list[ProgramRuns]]:
+    aside = [runs.only(set_aside(runs.architectures[runs.tuned])) for runs in programs]
+    training = [runs.without(part.architectures) for runs, part in zip(programs, aside, strict=True)]
+    return training, aside

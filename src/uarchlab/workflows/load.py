@@ -1,0 +1,76 @@
+"""Load a model from a folder or from the registry, and ask it about runs on disk."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+from uarchlab.localize.answers.answer import Answer, answer_prepared, prepare
+from uarchlab.localize.declarations import with_architecture, with_reference
+from uarchlab.localize.model import Localizer
+from uarchlab.support.errors import InputError, listing
+from uarchlab.traces.architecture_file import read_architecture
+from uarchlab.traces.dataset import Dataset
+from uarchlab.traces.runs import read_run
+from uarchlab.tracking.local_store import LocalStore
+from uarchlab.tracking.model_folder import read_model
+
+Loaded = TypeVar("Loaded")
+Run = str | Path | Dataset
+
+
+class Model(Localizer):
+    def locate(
+        self,
+        run: Run,
+        reference: Run | None = None,
+        architecture: str | Path | Mapping[str, float | str] | None = None,
+        html: str | Path | None = None,
+    ) -> list[Answer]:
+        """An answer for each design in `run`: one design's folder of raw runs, or a dataset.
+
+        `reference` is one known-good design to compare with, and `architecture` holds the intended parameters, or
+        names their file. `html` is a file to write the answers to, as a page.
+        """
+        if (reference is not None or architecture is not None) and not self.method.reads_declarations:
+            raise InputError(f"the method {self.card.method} reads no reference or architecture; train a stalls model")
+        parameters = None if architecture is None else self._parameters(architecture)
+        dataset = _read(run)
+        asked = set(dataset.counters["design"].unique())
+        if parameters is not None:
+            dataset = with_architecture(dataset, parameters)
+        if reference is not None:
+            dataset = with_reference(dataset, _read(reference))
+        prepared, coverage = prepare(self, dataset)
+        answers = answer_prepared(self, prepared, {design: coverage[design] for design in coverage if design in asked})
+        if html is not None:
+            from uarchlab.reports.answer_page import write_answers
+
+            write_answers(answers, prepared, self.method.pipeline, Path(html))
+        return answers
+
+    def _parameters(self, architecture: str | Path | Mapping[str, float | str]) -> Mapping[str, float | str]:
+        given = architecture if isinstance(architecture, Mapping) else read_architecture(Path(architecture))
+        if (needed := self.method.parameters) and not {name.lower() for name in given} & {*needed}:
+            raise InputError(f"{architecture}: declares none of the model's parameters ({listing(needed, most=30)})")
+        return given
+
+
+def _read(run: Run) -> Dataset:
+    return run if isinstance(run, Dataset) else read_run(Path(run))
+
+
+def load_model(model: str | Path) -> Model:
+    """`model` is a folder in MLflow's model format, or an address such as `models:/NAME/Production`."""
+    localizer = read_address(model, read_model)
+    return Model(localizer.card, localizer.method)
+
+
+def read_address(model: str | Path, read: Callable[[Path], Loaded]) -> Loaded:
+    """What `read` makes of the model's folder, wherever it is."""
+    if not (address := str(model)).startswith("models:/"):
+        return read(Path(model))
+    if (store := LocalStore.find()) and (folder := store.model_folder(address)):
+        return read(folder)
+    from uarchlab.tracking.registry import fetch_model
+
+    return fetch_model(address, read)

@@ -1,0 +1,103 @@
+"""Train a model on a stored dataset, and register it if asked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from uarchlab.localize.answers.coverage import align
+from uarchlab.localize.cost import stopwatch
+from uarchlab.localize.holdout import HoldoutSettings, hold_out
+from uarchlab.localize.method import Method, make_method
+from uarchlab.localize.method_files import BEST_METHOD
+from uarchlab.localize.selection import Selection, SelectionSettings, select_counters
+from uarchlab.localize.stalls.description import Description
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.outputs import check_replaceable
+from uarchlab.traces.dataset import Dataset
+from uarchlab.traces.storage import read_dataset
+from uarchlab.tracking.model_folder import KIND
+from uarchlab.tracking.packaging import write_model
+from uarchlab.validation.suite import validate_dataset
+from uarchlab.validation.trace_checks import Limits
+from uarchlab.workflows.load import Model, load_model
+
+if TYPE_CHECKING:
+    from uarchlab.tracking.registry import Version
+
+Values = Mapping[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: Model
+    version: "Version | None" = None
+
+
+def train(
+    dataset: str | Path,
+    output: str | Path,
+    method: str | None = None,
+    *,
+    settings: Values = None,
+    selection: Values = None,
+    description: str | Path | None = None,
+    limits: Values = None,
+    seed: int = 0,
+    register: str | None = None,
+) -> Trained:
+    """Validate `dataset`, fit on its training designs and write the model to `output`.
+
+    `description` is a YAML file that says what the counters mean. With `register`, validation architectures are
+    first set aside, and the model is logged as an MLflow run and becomes a version of `localizer-<register>`.
+    """
+    method, holdout, output = method or BEST_METHOD, HoldoutSettings(), Path(output)
+    thresholds = SelectionSettings.parse(selection, "selection")
+    if description is not None:
+        settings = {**(settings or {}), "description": Description.read(Path(description))}
+    unfitted = make_method(method, settings, seed)  # a bad name or setting fails here, before the long work
+    if selection and not unfitted.reads_selection:
+        raise InputError(f"the method {method} selects no counters, so {listing(selection)} would do nothing")
+    if register is not None:
+        from uarchlab.tracking.runs import checked_name
+
+        register = checked_name(register)
+
+    data = _validated(Path(dataset), limits, output)
+    training, validation = (data.split("train"), None) if register is None else hold_out(data, holdout)
+    counters = _select(unfitted, training, thresholds)
+    with stopwatch("training") as cost:
+        model = Model.fit(training, counters, method, settings, seed)
+    write_model(model, output)
+    if register is None or validation is None:
+        return Trained(model)
+    parameters = thresholds.model_dump() | holdout.model_dump()
+    from uarchlab.workflows.register import register_model
+
+    return Trained(model, register_model(model, output, register, Path(dataset), data, validation, parameters, cost))
+
+
+def grow(
+    model: str | Path, dataset: str | Path, output: str | Path, *, selection: Values = None, limits: Values = None
+) -> Trained:
+    """Add to `model` the workloads and units that are new in `dataset`, and write the result to `output`."""
+    earlier, thresholds = load_model(model), SelectionSettings.parse(selection, "selection")
+    training = _validated(Path(dataset), limits, Path(output)).split("train")
+    align(training, earlier.card, earlier.method.counters)  # refuses counters from another source
+    grown = earlier.grow(training, _select(earlier.method, training, thresholds))
+    write_model(grown, Path(output))
+    return Trained(grown)
+
+
+def _select(method: Method, training: Dataset, thresholds: SelectionSettings) -> Selection:
+    return select_counters(training, thresholds) if method.reads_selection else Selection({})
+
+
+def _validated(dataset: Path, limits: Values, output: Path) -> Dataset:
+    check_replaceable(output, KIND)
+    checked = Limits.parse(limits, "limits")
+    data = read_dataset(dataset)
+    validate_dataset(data, checked).require_success(dataset)
+    if (data.designs["split"] == "test").all():
+        raise InputError(f"{dataset}: has no design whose split is train")
+    return data
