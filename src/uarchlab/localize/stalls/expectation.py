@@ -8,7 +8,7 @@ from uarchlab.localize.stalls.formula import Formula
 from uarchlab.localize.stalls.rates import CYCLES, Rates
 from uarchlab.localize.stalls.regression import Fit, fit_lines
 from uarchlab.localize.stalls.statistics import mean, spread
-from uarchlab.localize.stalls.stored import Array, Stored
+from uarchlab.support.stored import Array, Stored
 
 # The least error that is assumed: a share of the cycles, or on the ratio scale a share of the count.
 _LEAST_ERROR = {"sum": 1e-3, "bound": 1e-3, "ratio": 0.03}

@@ -13,9 +13,9 @@ from uarchlab.localize.stalls.norms import COMMON, Norms
 from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.signatures import Signatures
-from uarchlab.localize.stalls.stored import Array, Stored
 from uarchlab.localize.stalls.suspicion import suspicion, with_matches
 from uarchlab.localize.stalls.symptoms import Probe, Symptom, needed_parameters
+from uarchlab.support.stored import Array, Stored
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.gem5.names import is_stat
 

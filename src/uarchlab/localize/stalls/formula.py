@@ -8,7 +8,7 @@ from uarchlab.localize.stalls.description import Signal, matching, split_factor
 from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.regression import Problem
-from uarchlab.localize.stalls.stored import Stored
+from uarchlab.support.stored import Stored
 
 # Events per instruction that are as good as none, on the ratio scale.
 _NEGLIGIBLE = 1e-3

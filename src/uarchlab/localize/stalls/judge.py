@@ -7,8 +7,8 @@ import numpy as np
 from uarchlab.localize.stalls.cases import Labels
 from uarchlab.localize.stalls.choice import fit_weights, probabilities
 from uarchlab.localize.stalls.signatures import SignatureFit
-from uarchlab.localize.stalls.stored import Array, Stored
 from uarchlab.localize.stalls.suspicion import CLEAR_SIGMAS, FEATURE, PRIOR, with_matches
+from uarchlab.support.stored import Array, Stored
 
 # In each rehearsal, one bug type in this many is new.
 _TYPE_GROUPS = 4

@@ -5,7 +5,7 @@ import numpy as np
 from uarchlab.localize.stalls.cases import Cases
 from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.statistics import mean, quantile, spread
-from uarchlab.localize.stalls.stored import Array, Stored
+from uarchlab.support.stored import Array, Stored
 from uarchlab.traces.dataset import TOTALS
 
 COMMON = 0.01  # events per instruction

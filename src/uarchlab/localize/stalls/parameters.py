@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from uarchlab.localize.stalls.stored import Stored
 from uarchlab.support.errors import InputError
+from uarchlab.support.stored import Stored
 
 # How far a declared size may lie outside the training designs' range before the design is unfamiliar.
 _STRETCH = 2

@@ -3,7 +3,7 @@
 import numpy as np
 
 from uarchlab.localize.stalls.statistics import mean
-from uarchlab.localize.stalls.stored import Array, Stored
+from uarchlab.support.stored import Array, Stored
 
 _PENALTY = 0.2
 # The fit's time is cubic in the designs, and more than these add nothing.

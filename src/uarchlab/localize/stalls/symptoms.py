@@ -11,7 +11,7 @@ from uarchlab.localize.stalls.expectation import Expectation, Tolerance
 from uarchlab.localize.stalls.formula import Formula
 from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
-from uarchlab.localize.stalls.stored import Stored
+from uarchlab.support.stored import Stored
 
 # Against a reference, the least error that is assumed for each lost cycle, in multiples of a new design's.
 _LEAST_PAIRED = 10
