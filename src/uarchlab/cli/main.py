@@ -1,14 +1,26 @@
 """The table of commands."""
 
+from typing import Any
+
 import typer
+from typer.core import TyperGroup
 
 from uarchlab.cli import codesign, data, explore, localize, models, project, simulate, training
 from uarchlab.support.exits import clean_exit
 from uarchlab.support.start_up import collect_less_often
 
 
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (EOFError, BrokenPipeError, typer.Abort) as error:  # typer would exit 1, which means a finding
+            raise RuntimeError(f"unexpected {error!r}") from error
+
+
 def _group(summary: str) -> typer.Typer:
     return typer.Typer(
+        cls=_Commands,
         help=summary,
         no_args_is_help=True,
         add_completion=False,
