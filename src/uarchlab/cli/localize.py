@@ -7,7 +7,7 @@ import typer
 
 import uarchlab
 from uarchlab.cli.options import AsJson, DatasetFolder, ModelAddress, print_json
-from uarchlab.support.exits import printing
+from uarchlab.cli.verdicts import FailOnBug, NoisePercent, TolerancePercent, exit_on_verdicts
 
 
 def evaluate(
@@ -39,24 +39,26 @@ def locate(
         Path | None, typer.Option(metavar="RUN", help="A known-good run of the same workloads, to compare with.")
     ] = None,
     architecture: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The design's intended parameters, as YAML.")
+        Path | None,
+        typer.Option(metavar="FILE", help="The intended parameters: YAML, or a simulator's configuration."),
     ] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the answer as one page.")] = None,
-    fail_on_bug: Annotated[bool, typer.Option("--fail-on-bug", help="Exit 1 if any verdict is bug.")] = False,
+    tolerance: TolerancePercent = None,
+    noise: NoisePercent = None,
+    fail_on_bug: FailOnBug = False,
     as_json: AsJson = False,
 ) -> None:
     """Say whether a design has a performance bug, and rank the units that may hold it.
 
     Example: uarchlab locate my-model runs/tonight --reference runs/last-night --html answer.html
     """
-    answers = uarchlab.load_model(model).locate(run, reference, architecture, html)
-    with printing():
-        for answer in answers:
-            if as_json:
-                print_json(answer)
-            else:
-                from uarchlab.reports.answer_text import show_answer
+    answers = uarchlab.load_model(model).locate(run, reference, architecture, html, tolerance=tolerance, noise=noise)
+    for answer in answers:
+        if as_json:
+            print_json(answer)
+        else:
+            from uarchlab.reports.answer_text import show_answer
 
-                show_answer(answer)
-    if fail_on_bug and any(answer.verdict == "bug" for answer in answers):
-        raise typer.Exit(1)
+            show_answer(answer)
+    if fail_on_bug:
+        exit_on_verdicts([answer.verdict for answer in answers], any(answer.unchecked for answer in answers))

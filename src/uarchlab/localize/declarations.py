@@ -23,7 +23,9 @@ def with_reference(run: Dataset, reference: Dataset) -> Dataset:
     respelt = {workload: spelling.get(workload.lower(), workload) for workload in reference.workloads}
     windows = reference.counters.assign(design=name).replace({"workload": respelt})
     designs = pd.concat([designs.assign(reference=name), pd.DataFrame({"design": [name]})], ignore_index=True)
-    return Dataset.build(join_windows([run.counters, windows]), designs, run.architectures)
+    measured = reference.measured.reset_index().assign(design=name).replace({"workload": respelt})
+    measurements = pd.concat([run.measured.reset_index(), measured], ignore_index=True)
+    return Dataset.build(join_windows([run.counters, windows]), designs, run.architectures, measurements)
 
 
 def with_architecture(run: Dataset, parameters: Mapping[str, float | str]) -> Dataset:
@@ -42,7 +44,7 @@ def declarations(run: Dataset) -> pd.DataFrame:
         if reference not in workloads:
             raise InputError(f"{design}: its reference, {reference}, has no traces")
         if not workloads[design] & workloads[reference]:
-            raise InputError(f"{design}: has none of the model's workloads in common with {reference}")
+            raise InputError(f"{design}: has no workload in common with {reference}")
     return designs
 
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from uarchlab.localize.answers.answer import Answer, answer_prepared, prepare
+from uarchlab.localize.answers.answer import Answer, answer_prepared, check_references, prepare
 from uarchlab.localize.declarations import with_architecture, with_reference
 from uarchlab.localize.model import Localizer
+from uarchlab.localize.slowdown import Tolerance
 from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.architecture_file import read_architecture
 from uarchlab.traces.dataset import Dataset
@@ -25,14 +26,17 @@ class Model(Localizer):
         reference: Run | None = None,
         architecture: str | Path | Mapping[str, float | str] | None = None,
         html: str | Path | None = None,
+        *,
+        tolerance: float | None = None,
+        noise: float | None = None,
     ) -> list[Answer]:
         """An answer for each design in `run`: one design's folder of raw runs, or a dataset.
 
         `reference` is one known-good design to compare with, and `architecture` holds the intended parameters, or
-        names their file. `html` is a file to write the answers to, as a page.
+        names their file. `html` is a file to write the answers to, as a page. Against a reference, `tolerance` is
+        the loss that is no regression yet, and `noise` that of one run where the runs give no evidence; both in percent.
         """
-        if (reference is not None or architecture is not None) and not self.method.reads_declarations:
-            raise InputError(f"the method {self.card.method} reads no reference or architecture; train a stalls model")
+        tolerated = Tolerance.parse({"tolerance": tolerance, "noise": noise}, "locate")
         parameters = None if architecture is None else self._parameters(architecture)
         dataset = _read(run)
         asked = set(dataset.counters["design"].unique())
@@ -41,7 +45,11 @@ class Model(Localizer):
         if reference is not None:
             dataset = with_reference(dataset, _read(reference))
         prepared, coverage = prepare(self, dataset)
-        answers = answer_prepared(self, prepared, {design: coverage[design] for design in coverage if design in asked})
+        checks = check_references(self, dataset, tolerated)
+        if not checks and (tolerance is not None or noise is not None):
+            raise InputError("a tolerance or a noise applies to the comparison with a reference, and none is given")
+        coverage = {design: coverage[design] for design in coverage if design in asked}
+        answers = answer_prepared(self, prepared, coverage, checks)
         if html is not None:
             from uarchlab.reports.answer_page import write_answers
 

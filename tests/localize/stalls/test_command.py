@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 import yaml
 from samples import save_tables
-from toy_pipeline import DESCRIPTION, design, run
+from toy_pipeline import DESCRIPTION, design, outcome, run
 
 import uarchlab
 from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import write_dataset
+from uarchlab.tracking.packaging import write_model
 from uarchlab.workflows.load import Model
 
 
@@ -64,9 +65,28 @@ def test_the_command_from_a_description_to_a_page_and_an_exit_status(command, st
         assert cause in finished.err
 
 
-def test_a_method_that_cannot_use_a_reference_says_so(model_folder, dataset):
-    with pytest.raises(InputError, match="cbc reads no reference"):
-        uarchlab.load_model(model_folder).locate(dataset, dataset.only(["new-0_bug-free"]))
+def test_every_method_takes_its_verdict_from_a_reference(model_folder, dataset):
+    model, healthy = uarchlab.load_model(model_folder), dataset.only(["new-0_bug-free"])
+    assert outcome(model.locate(dataset.only(["new-0_rob.slow.a"]), healthy)) == ("bug", "rob")
+    assert model.locate(healthy, healthy)[0].verdict == "no-bug"
+
+
+def test_what_was_not_checked_exits_3(command, model):
+    write_model(model, Path("model"))
+    save_tables(run(), Path("good"))
+    save_tables(Dataset.build(design("run").query("workload != 'zip'")), Path("partial"))
+    save_tables(run(bug="front", strength=0.3), Path("slow"))
+    for arguments, status in [
+        ("partial --reference good", 3),
+        ("good --reference partial", 3),
+        ("partial --reference partial", 0),
+        ("partial", 3),
+        ("slow --reference partial", 1),
+        ("slow --reference good --tolerance 10", 0),
+        ("slow --reference good --tolerance -1", 2),
+        ("slow --tolerance 10", 2),
+    ]:
+        assert command("locate", "model", *arguments.split(), "--fail-on-bug").status == status, arguments
 
 
 def test_a_changed_model_file_is_refused(model):

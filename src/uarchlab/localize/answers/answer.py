@@ -8,7 +8,9 @@ from uarchlab.localize.declarations import declarations, declared_parameters
 from uarchlab.localize.findings import Evidence, Verdict, Vote
 from uarchlab.localize.method import Scores
 from uarchlab.localize.model import Localizer
-from uarchlab.support.errors import InputError
+from uarchlab.localize.slowdown import RegressionCheck, Tolerance, check_regressions
+from uarchlab.localize.stalls.description import Description, description_of
+from uarchlab.support.errors import InputError, listing
 from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 from uarchlab.validation.report import describe
@@ -26,7 +28,9 @@ class Suspect:
 
 @dataclass(frozen=True)
 class Answer:
-    """`ranking` lists the real units, best first. The last four fields say what the answer could not use."""
+    """`ranking` lists the real units, best first. The `missing_` and `unknown_` fields say what the ranking could not
+    use, and `unchecked` what the verdict does not cover.
+    """
 
     design: str
     verdict: str
@@ -37,16 +41,31 @@ class Answer:
     unknown_workloads: list[str]
     missing_counters: list[str]
     missing_parameters: list[str]
+    unchecked: list[str]
 
 
 def answer_designs(localizer: Localizer, dataset: Dataset) -> list[Answer]:
-    return answer_prepared(localizer, *prepare(localizer, dataset))
+    run, coverage = prepare(localizer, dataset)
+    return answer_prepared(localizer, run, coverage, check_references(localizer, dataset, Tolerance()))
 
 
-def answer_prepared(localizer: Localizer, run: Dataset, coverage: Mapping[str, Coverage]) -> list[Answer]:
+def answer_prepared(
+    localizer: Localizer, run: Dataset, coverage: Mapping[str, Coverage], checks: Mapping[str, RegressionCheck]
+) -> list[Answer]:
     """For the designs that `coverage` names."""
     scores = localizer.method.score_run(run)
-    return [_answer(design, scores, coverage[design]) for design in progress(coverage, "Answering", len(coverage))]
+    designs = progress(coverage, "Answering", len(coverage))
+    return [_answer(design, scores, coverage[design], checks.get(design)) for design in designs]
+
+
+def check_references(localizer: Localizer, dataset: Dataset, tolerance: Tolerance) -> dict[str, RegressionCheck]:
+    """Of each design that has a reference, on all its workloads. Of the model, only a user's description is read."""
+    references = declarations(dataset).set_index("design")["reference"].dropna().to_dict()
+    own = localizer.card.settings.get("description")
+    description = (
+        None if own is None else Description.parse(own, "the model's description").over(description_of(dataset))
+    )
+    return check_regressions(dataset, references, tolerance, description) if references else {}
 
 
 def prepare(localizer: Localizer, dataset: Dataset) -> tuple[Dataset, dict[str, Coverage]]:
@@ -84,7 +103,7 @@ def verdict_of(design: str, scores: Scores) -> Verdict:
     return Verdict("bug", "the bug-free class does not outscore the first unit")
 
 
-def _answer(design: str, scores: Scores, coverage: Coverage) -> Answer:
+def _answer(design: str, scores: Scores, coverage: Coverage, check: RegressionCheck | None) -> Answer:
     evidence = scores.explain(design) if scores.explain else None
     classes = scores.by_design.loc[design].to_dict()
     votes = {} if scores.by_workload is None else scores.by_workload.loc[design].to_dict()
@@ -94,5 +113,16 @@ def _answer(design: str, scores: Scores, coverage: Coverage) -> Answer:
         ranking.append(
             Suspect(unit, classes[unit], evidence[unit] if evidence else [Vote(*vote) for vote in strongest])
         )
-    verdict = verdict_of(design, scores)
-    return Answer(design, verdict.word, verdict.reason, verdict.chance, ranking, **vars(coverage))
+    if check:
+        verdict, unchecked = check.verdict, check.unchecked
+    else:
+        verdict, unchecked = verdict_of(design, scores), _unchecked(coverage)
+    return Answer(design, verdict.word, verdict.reason, verdict.chance, ranking, **vars(coverage), unchecked=unchecked)
+
+
+def _unchecked(coverage: Coverage) -> list[str]:
+    causes = {
+        "the run lacks them": coverage.missing_workloads,
+        "the model does not know them": coverage.unknown_workloads,
+    }
+    return [f"not checked, since {cause}: {listing(names)}" for cause, names in causes.items() if names]

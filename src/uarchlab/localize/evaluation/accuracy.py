@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from uarchlab.localize.answers.answer import prepare, verdict_of
+from uarchlab.localize.answers.answer import check_references, prepare, verdict_of
 from uarchlab.localize.card import ModelCard
 from uarchlab.localize.declarations import usual_references
 from uarchlab.localize.evaluation.impact import impacts
@@ -15,6 +15,7 @@ from uarchlab.localize.evaluation.ranking import true_ranks, wilson_interval
 from uarchlab.localize.evaluation.workload_count import accuracy_by_workload_count
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.results import ALL, KS, PARTITIONS, HoldoutResult
+from uarchlab.localize.slowdown import Tolerance
 from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 
@@ -115,7 +116,9 @@ def _evaluate(localizer: Localizer, dataset: Dataset, references: pd.Series | No
     designs = dataset.designs.assign(
         reference=None if references is None else dataset.designs["design"].map(references)
     )
-    scored = localizer.method.score_run(prepare(localizer, replace(dataset, designs=designs))[0])
+    declared = replace(dataset, designs=designs)
+    scored = localizer.method.score_run(prepare(localizer, declared)[0])
+    checks = check_references(localizer, declared, Tolerance())
     cases = dataset.labels.loc[names, ["architecture", "unit", "bug_type", "variation"]]
     scores = scored.by_design.loc[names, card.units]
     prior = pd.DataFrame(card.designs_per_unit, index=names)[card.units]
@@ -124,7 +127,7 @@ def _evaluate(localizer: Localizer, dataset: Dataset, references: pd.Series | No
     cases["partition"] = [_partition(card, *bug) for bug in cases[["bug_type", "variation"]].fillna("").values]
     cases["partition"] = cases["partition"].where(is_bug)
     cases["impact"] = impacts(dataset)
-    cases["verdict"] = [verdict_of(name, scored).word for name in names]
+    cases["verdict"] = [(checks[name].verdict if name in checks else verdict_of(name, scored)).word for name in names]
     # Of units that tie for first place, a wrong one is the prediction.
     cases["predicted"] = [
         max(card.units, key=lambda unit: (row[unit], unit != truth))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from fnmatch import translate
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -10,8 +11,10 @@ from pydantic import Field, StringConstraints
 
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.settings import Settings
-from uarchlab.traces.dataset import BUG_FREE
+from uarchlab.traces.dataset import BUG_FREE, Dataset
 from uarchsim.typed_yaml import read_yaml
+
+_BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("descriptions").glob("*.yaml"))}
 
 # In lower case, as the designs table is read.
 Unit = Annotated[str, StringConstraints(to_lower=True)]
@@ -35,6 +38,8 @@ class Signal(Settings):
 class Description(Settings):
     name: str = "own"
     exact: bool = Field(False, description="whether a second run gives the very same counts")
+    identified_by: list[str] = Field([], description="counters, any of which shows that a run is from this source")
+    mix: list[str] = Field(["loads", "stores", "branches"], description="counts that the program alone decides")
     pipeline: list[Unit] = Field([], description="the stages, in order")
     unobserved: list[Unit] = Field([], description="units that can be slow without any counter's telling")
     signals: list[Signal] = Field([], max_length=500)
@@ -58,6 +63,11 @@ class Description(Settings):
             raise InputError(f"the description names {listing(sorted(strange))}, which has no signal or training bug")
         if self.signals and not {signal.unit for signal in self.signals} & {*units}:
             raise InputError(f"the description names none of the labelled units ({listing(sorted(units))})")
+
+    def over(self, built_in: "Description") -> "Description":
+        """A user's description, with what the built-in one knows of the source itself."""
+        known = {"name": built_in.name, "exact": self.exact or built_in.exact, "mix": [*self.mix, *built_in.mix]}
+        return self.model_copy(update=known)
 
     def usable(self, counters: Sequence[str]) -> list[Signal]:
         return [signal for signal in self.signals if matching(signal.count, counters)]
@@ -87,5 +97,19 @@ def built_in_description(counters: Sequence[str], units: Collection[str]) -> Des
         usable = [signal for signal in description.usable(counters) if signal.count != "cycles"]
         return len({signal.unit for signal in usable} & {*units}), len(usable)
 
-    known = [Description.read(path) for path in sorted(Path(__file__).with_name("descriptions").glob("*.yaml"))]
-    return max([Description(name="none"), *known], key=fit)
+    return max([Description(name="none"), *map(_built_in, _BUILT_IN)], key=fit)
+
+
+def description_of(dataset: Dataset) -> Description:
+    """The built-in one of the tool that wrote the runs; an empty one if neither their format nor a counter tells."""
+    if formats := sorted(set(dataset.measured["format"]).intersection(_BUILT_IN)):
+        return _built_in(formats[0])
+    for description in map(_built_in, _BUILT_IN):
+        if any(matching(count, dataset.counter_names) for count in description.identified_by):
+            return description
+    return Description(name="none")
+
+
+@cache
+def _built_in(name: str) -> Description:
+    return Description.read(_BUILT_IN[name])

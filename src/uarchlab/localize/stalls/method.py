@@ -1,11 +1,12 @@
 """Our own method: find the unit where stalls start, and recognise the bugs of the training designs."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from uarchlab.localize.findings import Evidence, Verdict, rounded
 from uarchlab.localize.method import Method, Scores
@@ -14,7 +15,7 @@ from uarchlab.localize.stalls.description import Description
 from uarchlab.localize.stalls.evidence import Witness
 from uarchlab.localize.stalls.fitted import Assessment, Fitted
 from uarchlab.localize.stalls.fitting import fit
-from uarchlab.localize.stalls.verdicts import verdict_against_reference, verdicts_alone
+from uarchlab.localize.stalls.verdicts import verdicts_alone
 from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
 
@@ -25,7 +26,16 @@ _USUAL_NOISE = 0.03
 class StallsSettings(Settings):
     description: Description | None = Field(None, description="of the counters; null picks a built-in one")
     noise: float | None = Field(None, ge=0, le=0.1, description="of any count; null is 0 if exact, or else 3%")
-    least_slowdown: float = Field(0.0005, gt=0, lt=1, description="the smallest loss that is a regression")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, values: Any) -> Any:
+        """Models and projects of format 1 store a threshold that is now given with each question."""
+        if not isinstance(values, dict):
+            return values
+        if values.get("least_slowdown", 0.0005) != 0.0005:
+            logging.getLogger(__name__).warning("least_slowdown is not used; give `locate --tolerance` in its place")
+        return {key: value for key, value in values.items() if key != "least_slowdown"}
 
 
 class Stalls(Method):
@@ -61,18 +71,14 @@ class Stalls(Method):
 
     def score_run(self, run: Dataset) -> Scores:
         """A unit's score is its probability if there is a bug."""
-        fitted, least, tables = self._fitted, self.settings.least_slowdown, []
+        fitted, tables = self._fitted, []
         verdicts: dict[str, Verdict] = {}
         assessed: dict[str, tuple[Assessment, int]] = {}
         for assessment in self._assess(run):
             designs = assessment.cases.rates.designs
             if assessment.cases.references is None:
-                found = list(verdicts_alone(fitted, assessment))
-                healthy = 1 - assessment.chance
-            else:
-                found = [verdict_against_reference(fitted, assessment, row, least) for row in range(len(designs))]
-                healthy = np.array([verdict.word != "bug" for verdict in found], dtype=float)
-            verdicts |= dict(zip(designs, found, strict=True))
+                verdicts |= dict(zip(designs, verdicts_alone(fitted, assessment), strict=True))
+            healthy = 1 - assessment.chance
             tables.append(pd.DataFrame(assessment.shares, designs, fitted.units).assign(**{BUG_FREE: healthy}))
             assessed |= {design: (assessment, row) for row, design in enumerate(designs)}
         windows = run.counters.groupby("design")

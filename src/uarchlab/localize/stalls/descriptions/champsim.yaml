@@ -1,6 +1,7 @@
 # ChampSim, which counts little inside the core. docs/descriptions.md explains the keys.
 name: champsim
 exact: true
+identified_by: [l1d.total.misses, branch.mispredictions]
 signals:
   - unit: branch
     meaning: mispredicted branches

@@ -1,6 +1,8 @@
 # The built-in simulator, with the units of the core study. docs/descriptions.md explains the keys.
 name: core
 exact: true
+identified_by: [commit.head_wait_cycles.*]
+mix: [commit.committed.load, commit.committed.store, commit.committed.branch, commit.committed.alu]
 pipeline: [fetch, decode, rename, issue, execute, commit]
 signals:
   - unit: fetch

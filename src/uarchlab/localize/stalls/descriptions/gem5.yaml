@@ -1,6 +1,16 @@
 # gem5's out-of-order core, with the stat names of versions 23 and later. docs/descriptions.md explains the keys.
 name: gem5
 exact: true
+identified_by: [system.*]
+mix:
+  - commitStats*.numLoadInsts
+  - commitStats*.numStoreInsts
+  - commitStats*.numOps
+  - commitStats*.committedControl::IsControl
+  - commitStats*.committedInstType::IntAlu
+  - commit.committedInstType_0::IntAlu
+  - commit.committedInstType_0::MemRead
+  - commit.committedInstType_0::MemWrite
 pipeline: [fetch, decode, rename, issue, execute, commit]
 # No count says how long an operation, its write-back or a cache hit took.
 unobserved: [execute, registers, memory]
@@ -49,7 +59,7 @@ signals:
     parameters: [predictor, predictor_entries]
   - unit: branch
     meaning: taken branches whose target was not known
-    count: branchPred.predTakenBTBMiss + branchPred.BTBMispredicted
+    count: branchPred.BTBMispredicted
     scale: ratio
     parameters: [predictor, btb_entries]
   - unit: branch
