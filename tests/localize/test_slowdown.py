@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from uarchlab.localize.declarations import with_reference
 from uarchlab.localize.slowdown import Tolerance, check_regressions
+from uarchlab.localize.stalls.description import description_of
 from uarchlab.traces.dataset import Dataset
 
 LOADS = "system.cpu.commitStats0.numLoadInsts"
@@ -33,7 +34,8 @@ def totals(dataset):
 
 def check(after, before, **tolerance):
     joined = with_reference(after, before)
-    return check_regressions(joined, {"run": joined.labels["reference"]["run"]}, Tolerance(**tolerance))["run"]
+    references = {"run": joined.labels["reference"]["run"]}
+    return check_regressions(joined, references, Tolerance(**tolerance), description_of(joined))["run"]
 
 
 def verdict(after, before, **tolerance):

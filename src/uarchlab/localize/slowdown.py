@@ -11,7 +11,7 @@ from pydantic import Field
 from uarchlab.localize.findings import Verdict
 from uarchlab.localize.noise import Noise, estimate_noise
 from uarchlab.localize.pairs import Pair, pair_traces
-from uarchlab.localize.stalls.description import Description, description_of
+from uarchlab.localize.stalls.description import Description
 from uarchlab.support.errors import listing
 from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import Dataset
@@ -26,6 +26,8 @@ _LEAST_SHARED = 0.499
 # of one binary by less than the first. On gem5, one binary repeats its mix to 0.0001, and a rebuilt one whose time
 # goes to unchanged libraries differs by 0.009. The phases that only the longer run reached may add the last.
 _OTHER_CODE, _SAME_CODE, _MIX_OF_OTHER_PHASES = 0.02, 0.002, 0.25
+# A multiplexed count is an estimate, and may be off by a tenth.
+_OTHER_CODE_IN_NOISE = 0.05
 
 
 class Tolerance(Settings):
@@ -70,14 +72,13 @@ def check_regressions(
     dataset: Dataset,
     references: Mapping[str, str],
     tolerance: Tolerance,
-    description: Description | None = None,
+    description: Description,
     weights: Mapping[str, float] | None = None,
 ) -> dict[str, RegressionCheck]:
-    """For each design that `references` gives a reference. `description` stands in for the built-in one."""
-    description = description or description_of(dataset)
+    """For each design that `references` gives a reference."""
     checks = {}
     for design, (pairs, lacking) in pair_traces(dataset, references, description).items():
-        other_code = _other_code(pairs)
+        other_code = _other_code(pairs, description.exact and not tolerance.noise)
         unpaired = {workload: WorkloadCheck("unchecked", None, cause) for workload, cause in lacking.items()}
         unpaired |= dict.fromkeys(other_code, WorkloadCheck("unchecked", None, "other code or inputs ran"))
         if pairs := [pair for pair in pairs if pair.workload not in other_code]:
@@ -88,12 +89,14 @@ def check_regressions(
     return checks
 
 
-def _other_code(pairs: list[Pair]) -> list[str]:
+def _other_code(pairs: list[Pair], exact: bool) -> list[str]:
     """Once one program has clearly been rebuilt, a small difference in another is no accident."""
 
     def beyond(limit: float) -> list[str]:
         return [pair.workload for pair in pairs if pair.mix_distance > limit + _MIX_OF_OTHER_PHASES * (1 - pair.shared)]
 
+    if not exact:
+        return beyond(_OTHER_CODE_IN_NOISE)
     return beyond(_SAME_CODE) if beyond(_OTHER_CODE) else []
 
 

@@ -34,7 +34,7 @@ class Model(Localizer):
 
         `reference` is one known-good design to compare with, and `architecture` holds the intended parameters, or
         names their file. `html` is a file to write the answers to, as a page. Against a reference, `tolerance` is
-        the loss that is no regression yet, and `noise` that of one run where the runs give no evidence; both in percent.
+        the loss that is no regression yet, and `noise` that of one run where the runs give no evidence, in percent.
         """
         tolerated = Tolerance.parse({"tolerance": tolerance, "noise": noise}, "locate")
         parameters = None if architecture is None else self._parameters(architecture)

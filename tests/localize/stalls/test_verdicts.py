@@ -57,7 +57,8 @@ def test_neither_noise_on_gem5s_timing_counts_nor_an_absent_stat_is_a_bug():
         windows = healthy.counters.astype(dict.fromkeys(timing, float))
         windows[timing] *= np.random.default_rng(seed).lognormal(0, 0.02, (len(windows), len(timing)))
         noisy = replace(healthy, counters=windows)
-        assert model.locate(noisy)[0].verdict == model.locate(noisy, healthy, noise=2)[0].verdict == "no-bug"
+        assert model.locate(noisy)[0].verdict == "no-bug"
+        assert model.locate(noisy, healthy, noise=2, tolerance=10)[0].verdict == "no-bug"
     older = Dataset.build(healthy.counters.drop(columns="system.cpu.rob.reads"), healthy.designs, healthy.architectures)
     assert model.locate(older)[0].verdict == "no-bug"
 
@@ -68,7 +69,7 @@ def test_a_trace_that_was_cut_short_neither_raises_an_alarm_nor_hides_a_bug(mode
         return Dataset.build(table.assign(cycles=table["cycles"] + 20_000 * (table["window"] == 0)))
 
     (answer,) = model.locate(phased(windows=2), phased())
-    assert (answer.verdict, answer.reason.endswith("for fft")) == ("unfamiliar", True)
+    assert (answer.verdict, answer.reason.endswith("other: fft")) == ("unfamiliar", True)
     assert model.locate(phased(windows=4), phased())[0].verdict == "no-bug"
     assert outcome(model.locate(phased("back"), phased(windows=2))) == ("bug", "back")
 

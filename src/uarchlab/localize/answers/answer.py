@@ -61,11 +61,10 @@ def answer_prepared(
 def check_references(localizer: Localizer, dataset: Dataset, tolerance: Tolerance) -> dict[str, RegressionCheck]:
     """Of each design that has a reference, on all its workloads. Of the model, only a user's description is read."""
     references = declarations(dataset).set_index("design")["reference"].dropna().to_dict()
-    own = localizer.card.settings.get("description")
-    description = (
-        None if own is None else Description.parse(own, "the model's description").over(description_of(dataset))
-    )
-    return check_regressions(dataset, references, tolerance, description) if references else {}
+    if not references:
+        return {}
+    own = Description.parse(localizer.card.settings.get("description"), "the model's description")
+    return check_regressions(dataset, references, tolerance, own.over(description_of(dataset)))
 
 
 def prepare(localizer: Localizer, dataset: Dataset) -> tuple[Dataset, dict[str, Coverage]]:
