@@ -1,7 +1,7 @@
 """From perf's events to counters: one name for an event, however it was asked for."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +17,24 @@ _ALIASES = {
     "cs": "context-switches",
     "faults": "page-faults",
     "migrations": "cpu-migrations",
+    "topdown.slots": "slots",
+    "topdown.slots_p": "slots",
+    "perf_metrics.retiring": "topdown-retiring",
+    "perf_metrics.bad_speculation": "topdown-bad-spec",
+    "perf_metrics.frontend_bound": "topdown-fe-bound",
+    "perf_metrics.backend_bound": "topdown-be-bound",
+    "perf_metrics.heavy_operations": "topdown-heavy-ops",
+    "perf_metrics.branch_mispredicts": "topdown-br-mispredict",
+    "perf_metrics.fetch_latency": "topdown-fetch-lat",
+    "perf_metrics.memory_bound": "topdown-mem-bound",
 }
+# How the events of top-down analysis start: Intel's, AMD's, Arm's. perf prints them as they were typed.
+_TOP_DOWN = (
+    *("slots", "topdown", "perf_metrics.", "uops_issued.", "uops_retired.", "idq_uops_not_delivered.", "idq_bubbles."),
+    *("int_misc.", "cycle_activity.", "exe_activity.", "cpu_clk_unhalted.", "br_misp_retired.", "machine_clears."),
+    *("de_no_dispatch_per_slot.", "de_src_op_disp.", "ex_ret_", "ex_no_retire.", "ls_not_halted_cyc", "resyncs_"),
+    *("stall_", "op_spec", "op_retired", "br_mis_pred", "cpu_cycles"),
+)
 # The vendors' own names for the totals: Intel, Arm, AMD.
 _TOTALS = {
     "instructions": ["instructions", "inst_retired.any", "inst_retired.any_p", "inst_retired", "ex_ret_instr"],
@@ -38,13 +55,12 @@ class _Event:
     counts: np.ndarray
 
 
-def to_counters(events: dict[str, np.ndarray]) -> pd.DataFrame:
-    """`events` has the counts of each window, by the name that perf printed."""
+def to_counters(events: dict[str, np.ndarray], main: str) -> pd.DataFrame:
+    """`events` has the counts of each window, by the name that perf printed. `main` is the core type of the totals."""
     parsed = [_parse(label, counts) for label, counts in events.items()]
     # Guest and host are modes only where they are counted apart; perf also adds them unasked.
     if not {"G", "H"} <= {event.modes[-1:] for event in parsed}:
         parsed = [replace(event, modes=event.modes.rstrip("GH")) for event in parsed]
-    main = _main_core(parsed)
     by_mode: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
     for event in parsed:
         name = event.name
@@ -75,20 +91,32 @@ def _parse(label: str, counts: np.ndarray) -> _Event:
         pmu, name = match.groups()
     elif pmu and not _CORE_PMU.fullmatch(pmu):
         pmu, name = "", f"{pmu}/{name}/"
+    if name.lower().startswith(_TOP_DOWN):
+        name = name.lower()
     return _Event(_ALIASES.get(name, name), pmu, "".join(mode for mode in "ukhGH" if mode in modifiers), counts)
 
 
-def _main_core(events: list[_Event]) -> str:
-    """The core type that the totals are of. Each type's counts are scaled to the whole window, so none are added.
+def main_core_type(unscaled: dict[str, float]) -> str:
+    """The one that did the work: that really counted most cycles, or else instructions, or else events.
 
-    It is Intel's performance cores if they counted anything, and otherwise the type that counted most often.
+    Each type's counts are scaled to the whole window, so they are never added, and as printed they do not tell.
     """
-    use: dict[str, tuple[int, float]] = {}
-    for event in events:
-        if event.core:
-            own = (int((event.counts > 0).sum()), float(np.nansum(event.counts)))
-            use[event.core] = max(use.get(event.core, own), own)
-    return max(use, key=lambda core: (core == "cpu_core" and use[core][0] > 0, use[core]), default="")
+    events = [(_parse(label, np.empty(0)), count) for label, count in unscaled.items()]
+    work: dict[str, Counter[str]] = defaultdict(Counter)
+    for event, count in events:
+        if event.core and count > 0:
+            total = next((total for total, aliases in _TOTALS.items() if event.name.lower() in aliases), "other")
+            work[total][event.core] = max(work[total][event.core], round(count))
+    by_core_type = work["cycles"] or work["instructions"] or work["other"]
+    return by_core_type.most_common(1)[0][0] if by_core_type else next((e.core for e, _ in events if e.core), "")
+
+
+def counts_all_cycles(unscaled: dict[str, float]) -> bool:
+    """Whether the cycles are of the same time as a clock's, which runs in every mode and on every core type."""
+    events = [_parse(label, np.empty(0)) for label, count in unscaled.items() if count > 0]
+    cycles = [event for event in events if event.name.lower() in _TOTALS["cycles"]]
+    modes = {mode for event in cycles for mode in event.modes.rstrip("GH") or "uk"}
+    return {"u", "k"} <= modes and len({event.core for event in cycles} - {""}) <= 1
 
 
 def _over_modes(modes: dict[str, np.ndarray]) -> np.ndarray:

@@ -1,72 +1,104 @@
 """Read the output of `perf stat`: a window for each interval of `-I`, or else one for the whole run."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import islice
 from pathlib import Path
 
 from uarchlab.support.errors import InputError
 from uarchlab.support.opening import HEAD_CHARACTERS, open_text
 from uarchlab.support.progress import counting
-from uarchlab.traces.perf.events import to_counters
-from uarchlab.traces.perf.rows import LONGEST_ROW, TOTALS_HEADER, Parser, Row, find_parser, is_damaged, plain_row
-from uarchlab.traces.perf.windows import NO_COUNTS, Windows
+from uarchlab.traces.perf.rows import (
+    LONGEST_ROW,
+    TOTALS_HEADER,
+    Parser,
+    Row,
+    find_parser,
+    is_damaged,
+    plain_row,
+    unquoted,
+    with_remarks,
+)
+from uarchlab.traces.perf.run import Run
 from uarchlab.traces.reading import Reading
 
 MAX_BYTES = 2 << 30
+MAX_RUNS = 10_000
 _STARTED = "# started on "
 _FOOTER = re.compile(r"\d seconds (time elapsed|user|sys)")
 _ROW_START = re.compile(r"\s*([\d{<]|(C|CP|CPU|S|N)(\d|$))")
 _TIME = re.compile(r'\{"interval"|\d+\.\d{9}')
+_SECOND_METRIC = re.compile(r"\s+(\d+\.\d{9}\s+)?#")
 
 
 def is_perf(head: str) -> bool:
-    return head.startswith(_STARTED) or find_parser(head) is not None
+    return head.lstrip('"').startswith(_STARTED) or find_parser(head) is not None
 
 
 def read_perf(path: Path) -> list[Reading]:
-    """A column per event, added over CPUs or threads. Counts stay as printed: perf has scaled them already."""
+    """Each run in the file, with a column per event, added over CPUs or threads. Counts stay as perf scaled them."""
     with open_text(path, MAX_BYTES, errors="replace") as file:
-        parse = find_parser(file.read(HEAD_CHARACTERS))
-    if parse is None:
-        raise InputError(f"{path}: {NO_COUNTS}")
+        parse = find_parser(file.read(HEAD_CHARACTERS)) or plain_row
     with open_text(path, MAX_BYTES, errors="replace") as file, counting(path.name, " windows") as advance:
-        windows = Windows(path)
-        lines = iter(partial(file.readline, LONGEST_ROW), "")
-        for time, rows in groupby(_rows(lines, parse, path), key=lambda row: row.time):
-            windows.add(time, list(rows))
-            advance(1)
-    return [Reading(to_counters(windows.finish()))]
+        lines = map(unquoted, iter(partial(file.readline, LONGEST_ROW), ""))
+        runs = _runs(lines, parse, path, advance)
+        readings = list(islice((reading for run in runs for reading in run.readings()), MAX_RUNS + 1))
+    if not readings:
+        raise InputError(f"{path}: holds no counts; perf stat stopped early, or was run with --metric-only")
+    if len(readings) > MAX_RUNS:
+        raise InputError(f"{path}: holds more than {MAX_RUNS:,} runs")
+    return readings
 
 
-def _rows(lines: Iterable[str], parse: Parser, path: Path) -> Iterator[Row]:
-    """The counts, less the summary that may follow intervals. The program's own output may stand among them."""
-    headers: Counter[str] = Counter()
-    events: set[str] = set()
-    timed = in_totals = False
+def _runs(lines: Iterable[str], parse: Parser, path: Path, advance: Callable[[int], object]) -> Iterator[Run]:
+    """A run ends at a new header, at another layout, and where the time starts again.
+
+    The program's own output may stand among the rows.
+    """
+    run = Run(path, advance)
+    follows_row = False
     for number, line in enumerate(lines, start=1):
+        if follows_row and parse is plain_row and _SECOND_METRIC.match(line):
+            run.rows[-1] = with_remarks(run.rows[-1], line)
+        follows_row = False
         if " seconds " in line and _FOOTER.search(line):
-            in_totals = False
+            run.read_footer(line)
             continue
-        row = parse(line)
-        if not row and (time := _TIME.search(line)) and line[: time.start()].strip():
-            row = parse(line[time.start() :])  # the program left its own line unfinished
-        if row and (row.time or not timed) and (row.time or in_totals or parse is not plain_row):
-            if row.event not in events and line.endswith(row.event):
-                raise InputError(f"{path}: is cut short in line {number}; if that is whole, end it with a line break")
-            events.add(row.event)
-            timed = timed or bool(row.time)
-            yield row
-        elif header := next((header for header in (_STARTED, TOTALS_HEADER) if header in line), None):
-            headers[header] += 1
-            in_totals = header == TOTALS_HEADER
-            if headers[header] > 1:
-                raise InputError(f"{path}: holds more than one run; the second starts at line {number}")
-        elif not row and line[-1] != "\n" and _ROW_START.match(line) and not re.search("[#}]", line):
+        row = _row(line, parse)
+        layout = parse if row else find_parser(line, short_rows=False) or parse
+        if layout is not parse or _starts_run(line, row, run):
+            if not (row and len(run.rows) == 1 and not run.time):  # a line of the program's that looked like a row
+                yield run
+            run, parse, row = Run(path, advance), layout, _row(line, layout)
+        if row:
+            # Rows without a time are the summary where they follow intervals.
+            if row.time or (not run.time and (run.in_totals or parse is not plain_row)):
+                if line.endswith(row.event) and row.event not in run.events:
+                    raise InputError(
+                        f"{path}: is cut short in line {number}; if that is whole, end it with a line break"
+                    )
+                run.add(row)
+                follows_row = True
+        elif TOTALS_HEADER in line:
+            run.read_header(line)
+        elif line[-1:] != "\n" and _ROW_START.match(line) and not re.search("[#}]", line):
             raise InputError(f"{path}: is cut short: it ends in the middle of line {number}")
-        elif not row and is_damaged(line, parse, in_totals):
+        elif is_damaged(line, parse, run.in_totals):
             raise InputError(f"{path}: line {number} is no row of perf stat: {' '.join(line.split())[:80]!r}")
-    if in_totals and not timed:
-        raise InputError(f"{path}: is cut short: it ends before the line 'seconds time elapsed'")
+    yield run
+
+
+def _row(line: str, parse: Parser) -> Row | None:
+    row = parse(line)
+    if not row and (time := _TIME.search(line)) and line[: time.start()].strip():
+        return parse(line[time.start() :])  # the program left its own line unfinished
+    return row
+
+
+def _starts_run(line: str, row: Row | None, run: Run) -> bool:
+    if row is None:
+        return _STARTED in line or (TOTALS_HEADER in line and bool(run.header))
+    if row.time and run.time:
+        return float(row.time) < float(run.time)
+    return bool(row.time and run.rows)

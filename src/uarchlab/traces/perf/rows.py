@@ -7,16 +7,22 @@ from typing import NamedTuple
 
 LONGEST_ROW = 4096
 TOTALS_HEADER = "Performance counter stats for"
+CLOCKS = ("task-clock", "cpu-clock")
 
 
 class Row(NamedTuple):
-    """One count. `time` is empty without `-I`, `place` is a CPU, core or thread, and NaN is "not counted"."""
+    """One count. `time` is empty without `-I`, `place` is a CPU, core or thread, and NaN is "not counted".
+
+    `running` is the share of the time that the event was counted in, and `error` the relative standard error of `-r`.
+    """
 
     time: str
     place: str
     event: str
     cgroup: str
     value: float
+    running: float = 1.0
+    error: float | None = None
 
 
 Parser = Callable[[str], Row | None]
@@ -32,18 +38,29 @@ _PLAIN = re.compile(
     rf"({_GROUPED}|{_UNCOUNTED})(?: (?P<unit>[^\s\d#(\[]\S*) +(?=[^\s#(\[])|\s+)"
     r"(\d*[A-Za-z_]\S*(?: \[[A-Za-z]\w*\])?)(?: +([^\s#(\[]\S*))?\s*(?:[#(\[]|$)"
 )
-_JSON_FIELD = re.compile(r'"(\w[\w-]*)"\s*:\s*(?:"([^"]*)"|([-+\w.]+))')
+_PLAIN_ERROR = re.compile(rf"\( ?\+- *({_DECIMAL})% ?\)")
+_PLAIN_RUNNING = re.compile(rf"[(\[] *({_DECIMAL})%[)\]]")
+_JSON_FIELD = re.compile(r'"(\w[\w-]*)"\s*:\s*(?:"([^"]*)"|([-+\w.]+(?:,\d+)?))')
 _JSON_PLACES = ("cpu", "core", "cache", "cluster", "die", "socket", "node", "thread")
-_SEPARATOR = re.compile(r"(?P<separator>\D{1,8}?)\d+(?P=separator)\d{1,3}[.,]\d\d(?:(?P=separator)|\s*$)")
+# perf prints two decimals, and a spreadsheet drops the zeros among them.
+_PERCENTAGE = r"(?:\d{1,3}[.,]\d\d?|100)"
+_SEPARATOR = re.compile(rf"(?P<separator>\D{{1,8}}?)\d+(?P=separator){_PERCENTAGE}(?:(?P=separator)|\s*$)")
 # Before Linux 4.1, a row ends with its event.
 _SHORT_ROW = re.compile(rf"\s*(?:\d+\.\d{{9}}[,;\t])?(?:\d+|{_UNCOUNTED})([,;\t])\1[a-zA-Z][\w:./-]*\s*$")
 
 
-def find_parser(head: str) -> Parser | None:
+def unquoted(line: str) -> str:
+    """A line without the quotes of a spreadsheet that saved it again, or the commas that it put in a quoted count."""
+    if '"' not in line or "{" in line:
+        return line
+    return re.sub(r'"\d{1,3}(,\d{3})+(\.\d+)?"', lambda count: count[0].replace(",", ""), line).replace('"', "")
+
+
+def find_parser(head: str, short_rows: bool = True) -> Parser | None:
     """The parser for the layout of the first row in `head`."""
     if '"counter-value"' in head:
         return _json_row
-    for line in head.split("\n"):
+    for line in map(unquoted, head.split("\n")):
         if len(line) > LONGEST_ROW:
             continue
         if TOTALS_HEADER in line or re.match(r"#\s+time\s.*counts", line):
@@ -53,7 +70,7 @@ def find_parser(head: str) -> Parser | None:
             parse = _separated_parser(separator, short=False)
             if parse(line) and any(f"{separator}{unit}{separator}" in line for unit in ("", "msec", "ns")):
                 return parse
-        if match := _SHORT_ROW.match(line):
+        if short_rows and (match := _SHORT_ROW.match(line)):
             return _separated_parser(match[1], short=True)
         if re.match(r"\s*\d+\.\d{9} ", line) and (row := plain_row(line)) and not row.cgroup:
             return plain_row
@@ -67,7 +84,7 @@ def is_damaged(line: str, parse: Parser, in_totals: bool) -> bool:
     if parse is plain_row:
         time = "" if in_totals else r"\d+\.\d{9}\s+"
         return bool(re.match(rf"\s*{time}(CPU\d+\s+|{_GROUP_OF_CPUS}\s+\d+\s+)?[\d<]\S*\s+[a-zA-Z]", line))
-    if re.search(r"[\d>](\W{1,8}?)\1[a-zA-Z].*?\1\d+\1\d{1,3}[.,]\d\d", line):
+    if re.search(rf"[\d>](\W{{1,8}}?)\1[a-zA-Z].*?\1\d+\1{_PERCENTAGE}", line):
         return True
     after_empty_fields = re.search(r"(\W{1,8}?)\1{3}[-\w]", line.strip())
     return bool(re.match(r"\s*\d+\.\d{9}.*[a-z]{2}", line)) and not after_empty_fields
@@ -76,8 +93,27 @@ def is_damaged(line: str, parse: Parser, in_totals: bool) -> bool:
 def plain_row(line: str) -> Row | None:
     if not (match := _PLAIN.match(line)):
         return None
-    time, cpu, cpus, thread, count, _, event, cgroup = match.groups("")
-    return Row(time, cpu or cpus or thread, event, cgroup, _grouped_number(count))
+    time, cpu, cpus, thread, count, unit, event, cgroup = match.groups("")
+    row = Row(time, cpu or cpus or thread, event, cgroup, _in_usual_unit(_grouped_number(count), unit, event))
+    return with_remarks(row, line)
+
+
+def with_remarks(row: Row, line: str) -> Row:
+    """With the error and the running share that end a plain line."""
+    if error := _PLAIN_ERROR.search(line):
+        row = row._replace(error=_fraction(error[1]))
+    if running := _PLAIN_RUNNING.search(line):
+        row = row._replace(running=_fraction(running[1]))
+    return row
+
+
+def _in_usual_unit(count: float, unit: str, event: str) -> float:
+    """Clocks are in milliseconds, with decimals, except in the versions that print whole nanoseconds."""
+    return count / 1e6 if event.startswith(CLOCKS) and unit != "msec" and count.is_integer() else count
+
+
+def _fraction(percentage: str) -> float:
+    return _number(percentage) / 100
 
 
 def _grouped_number(text: str) -> float:
@@ -92,14 +128,16 @@ def _number(text: str) -> float:
     return float("nan" if text[0] == "<" else text.replace(",", "."))
 
 
+@lru_cache
 def _separated_parser(separator: str, short: bool) -> Parser:
     """Splitting at the separator would not do: event names hold commas, and so do numbers in many locales."""
     between = re.escape(separator)
-    running = r"\s*$" if short else rf"(?:{between}{_DECIMAL}%)?{between}\d+{between}{_DECIMAL}(?:{between}|\s*$)"
+    error_and_running = rf"(?:{between}({_DECIMAL})%)?{between}\d+{between}({_DECIMAL})(?:{between}|\s*$)"
+    end = r"()()\s*$" if short else error_and_running
     pattern = re.compile(
         rf"\s*(?:(?:(\d+\.\d+)|summary){between})?"
         rf"(?:(CPU\d+){between}|({_GROUP_OF_CPUS}){between}(?:\d+{between})?|(\S.{{0,40}}?-\d+){between})??"
-        rf"({_DECIMAL}|{_UNCOUNTED}){between}(?!\d)(?:(?!{between}).)*{between}(\d*[A-Za-z_].*?){running}"
+        rf"({_DECIMAL}|{_UNCOUNTED}){between}(?!\d)((?:(?!{between}).)*){between}(\d*[A-Za-z_].*?){end}"
     )
     return partial(_separated_row, pattern, separator)
 
@@ -107,8 +145,17 @@ def _separated_parser(separator: str, short: bool) -> Parser:
 def _separated_row(pattern: re.Pattern[str], separator: str, line: str) -> Row | None:
     if not (match := pattern.match(line)):
         return None
-    time, cpu, cpus, thread, count, label = match.groups("")
-    return Row(time, cpu or cpus or thread, *_event_and_cgroup(label, separator), _number(count))
+    time, cpu, cpus, thread, count, unit, label, error, running = match.groups("")
+    event, cgroup = _event_and_cgroup(label, separator)
+    value = _in_usual_unit(_number(count), unit, event)
+    return Row(time, cpu or cpus or thread, event, cgroup, value, *_running_and_error(running, error))
+
+
+def _running_and_error(running: str, error: str) -> tuple[float, float | None]:
+    return (
+        _fraction(running) if re.fullmatch(_DECIMAL, running) else 1.0,
+        _fraction(error) if re.fullmatch(_DECIMAL, error) else None,
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -131,4 +178,7 @@ def _json_row(line: str) -> Row | None:
     if not re.fullmatch(r"\d+\.?\d*([eE][-+]?\d+)?", fields.get("interval", "0")):
         return None
     place = next((fields[name] for name in _JSON_PLACES if name in fields), "")
-    return Row(fields.get("interval", ""), place, fields["event"], fields.get("cgroup", ""), _number(count))
+    value = _in_usual_unit(_number(count), fields.get("unit", ""), fields["event"])
+    # Despite its name, `variance` is the standard error that the other layouts print.
+    remarks = _running_and_error(fields.get("pcnt-running", ""), fields.get("variance", ""))
+    return Row(fields.get("interval", ""), place, fields["event"], fields.get("cgroup", ""), value, *remarks)

@@ -12,14 +12,17 @@ from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.perf.rows import Row
 
 MAX_VALUES = 100_000_000
-NO_COUNTS = "holds no counts; perf stat stopped early, or was run with --metric-only"
 _TOTAL = re.compile(r"(instructions|(cpu-)?cycles)(:\w+)?")
 # Two groups' estimates of one count are within this factor.
 _MOST_DISAGREEMENT = 1.5
 
 
 class Windows:
-    """Gathers each window's sum of each event, and how many rows went into it."""
+    """Gathers each window's sum of each event, and how many rows went into it.
+
+    `unscaled` is what each event really counted, before perf scaled it to the time that it was enabled in.
+    `errors` are the standard errors of `-r`, in counts. perf's figures hold only for a whole run on all CPUs.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -28,12 +31,10 @@ class Windows:
         self.shape: Counter[str] = Counter()
         self.lacking: list[str] = []
         self.cgroups: set[str] = set()
+        self.unscaled: dict[str, float] = defaultdict(float)
+        self.errors: dict[str, float] = {}
 
     def add(self, time: str, rows: list[Row]) -> None:
-        if self.times == [""]:  # a line of the program's own that looked like a row
-            self.times, self.sums, self.shape = [], {}, Counter()
-        if self.times and float(time) < float(self.times[-1]):
-            raise InputError(f"{self.path}: goes back in time at {time} s; it may hold more than one run")
         self.cgroups.update(row.cgroup for row in rows)
         if len(self.cgroups) > 1:
             raise InputError(f"{self.path}: counts several cgroups, which may overlap; measure one at a time")
@@ -42,8 +43,10 @@ class Windows:
         for row in rows:
             if math.isnan(places[row.event].get(row.place, math.nan)):
                 places[row.event][row.place] = row.value
-        if not time and len(places) > 1 and _repeats(rows):
-            raise InputError(f"{self.path}: holds more than one run: every event stands in it more than once")
+                if not math.isnan(row.value):
+                    self.unscaled[row.event] += row.value * row.running
+                    if row.error is not None and not time and not row.place:
+                        self.errors[row.event] = row.value * row.error
         if not time and (totals := _disagreeing_totals(rows)):
             raise InputError(f"{self.path}: may hold more than one run: its counts of {listing(totals)} are far apart")
         # perf leaves out the threads that counted nothing.
@@ -68,8 +71,6 @@ class Windows:
         self.lacking, self.shape = list(self.shape - shape), shape
 
     def finish(self) -> dict[str, np.ndarray]:
-        if not self.times:
-            raise InputError(f"{self.path}: {NO_COUNTS}")
         if self.lacking:
             raise InputError(
                 f"{self.path}: is cut short: it ends in the middle of the window at {self.times[-1]} s, "
@@ -80,10 +81,6 @@ class Windows:
         if len(rows) > 1:
             raise InputError(f"{self.path}: is cut short: instructions and cycles have rows for different CPUs")
         return {event: np.array(self.sums[event]) for event in sorted(self.sums)}
-
-
-def _repeats(rows: list[Row]) -> bool:
-    return min(Counter((row.place, row.event) for row in rows).values()) > 1
 
 
 def _disagreeing_totals(rows: list[Row]) -> list[str]:
