@@ -6,11 +6,11 @@ python benchmarks/codesign_table.py TABLE OUTPUT --label gem5
 import argparse
 from pathlib import Path
 
-from uarchlab.codesign.checks import checked_programs
 from uarchlab.codesign.metrics import METRICS
 from uarchlab.codesign.studies.accuracy import AccuracySettings, accuracy_studies
-from uarchlab.codesign.studies.study import write_studies
-from uarchlab.codesign.table import read_run_table
+from uarchlab.codesign.tables.checks import checked_programs
+from uarchlab.codesign.tables.reading import read_run_table
+from uarchlab.reports.codesign.study_files import write_studies
 from uarchlab.support.exits import clean_exit
 
 
@@ -27,8 +27,8 @@ def main() -> None:
     usual, most = AccuracySettings(), min(len(runs.architectures) for runs in programs) // 2
     sizes = {"tuned": min(usual.tuned, most), "sizes": [size for size in usual.sizes if size < 2 * most]}
     settings = AccuracySettings.parse(sizes, f"{arguments.table}: has too few architectures to tune half")
-    studies = accuracy_studies([programs] * arguments.seeds, metrics, settings, arguments.label)
-    write_studies(studies, arguments.output)
+    studies = accuracy_studies([programs] * arguments.seeds, metrics, settings)
+    write_studies(studies, arguments.output, arguments.label)
     print(studies[0].table.round(4).to_string(index=False))
 
 

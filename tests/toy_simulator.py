@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from uarchlab.codesign.checks import checked_programs
-from uarchlab.codesign.table import RunTable
+from uarchlab.codesign.tables.checks import checked_programs
+from uarchlab.codesign.tables.reading import RunTable
 
 # Instructions and KiB of code.
 SETTINGS = {"O1": (1e5, 8), "small": (1.1e5, 3), "medium": (8e4, 12), "unrolled": (6e4, 40)}

@@ -23,7 +23,7 @@ _HOMES = {
     "evaluate": "workflows.evaluate",
     "simulate": "workflows.simulate",
     "load_model": "workflows.load",
-    "explore": "codesign.exploration.job",
+    "explore": "workflows.explore",
     "plan_tuning": "workflows.codesign",
     "predict_tuned": "workflows.codesign",
     "next_runs": "workflows.codesign",

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import uarchlab
-from uarchlab.codesign.simulators.simulator import read_candidates
+from uarchlab.codesign.exploration.candidates import read_candidates
 from uarchsim.inorder import costs, plain, space
 from uarchsim.toolchain.clang import compile_program
 from uarchsim.tracing.emulator import Invocation, trace_whole

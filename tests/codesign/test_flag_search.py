@@ -4,11 +4,11 @@ import joblib
 import pandas as pd
 import pytest
 
-from uarchlab.codesign.simulators.flag_jobs import build_binary
-from uarchlab.codesign.simulators.flag_search import search_flags
-from uarchlab.codesign.simulators.ground_truth import read_ground_truth
-from uarchlab.codesign.simulators.study import GroundTruthSettings, make_ground_truth
-from uarchlab.codesign.table import read_run_table
+from uarchlab.codesign.studies.ground_truth import GroundTruth
+from uarchlab.codesign.tables.reading import read_run_table
+from uarchlab.codesign.tuning.flag_jobs import build_binary
+from uarchlab.codesign.tuning.flag_search import search_flags
+from uarchlab.codesign.tuning.ground_truth import GroundTruthSettings, make_ground_truth
 from uarchlab.simulation.programs import Program
 from uarchlab.support.errors import InputError
 from uarchsim.errors import SimulationError
@@ -81,10 +81,10 @@ def test_a_baseline_that_fails_ends_the_search():
 
 def test_the_ground_truth_is_a_co_design_table_and_gives_it_back():
     make_ground_truth(GroundTruthSettings(programs=["spelling"], settings=1, architectures=7), Path("study"))
-    truth, table = read_ground_truth(Path("study")), read_run_table(Path("study"))
+    truth, table = GroundTruth.read(Path("study")), read_run_table(Path("study"))
     assert truth.settings["setting"].tolist() == ["O1", "O2", "O3", "Os", "s001"]
     assert len(table.runs) == 7 * len(truth.profiles["spelling"])
     runs = pd.read_parquet("study/runs.parquet").query("setting == 's001'")
     assert runs["architecture"].tolist() == table.parameters.index.tolist()
-    assert runs["cycles"].tolist() == truth.profiles["spelling"]["s001"].cycles(truth.sample).tolist()
+    assert runs["cycles"].tolist() == truth.profiles["spelling"]["s001"].cycles(truth.designs).tolist()
     assert [path.name for path in Path().iterdir()] == ["study"]

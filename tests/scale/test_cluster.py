@@ -14,7 +14,7 @@ import joblib
 import pytest
 from samples import SMALL
 
-from uarchlab.codesign.simulators.flag_search import search_flags
+from uarchlab.codesign.tuning.flag_search import search_flags
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.selection import SelectionSettings, select_counters
 from uarchlab.simulation.programs import Program, find_sources

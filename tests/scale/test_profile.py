@@ -7,9 +7,9 @@ import pytest
 import yaml
 from samples import ROOT
 
-from uarchlab.codesign.simulators.study import GroundTruthSettings
 from uarchlab.codesign.studies.accuracy import AccuracySettings
 from uarchlab.codesign.studies.searching import SearchSettings
+from uarchlab.codesign.tuning.ground_truth import GroundTruthSettings
 from uarchlab.simulation.study import StudySettings
 from uarchlab.simulation.workloads import SimPointSettings, keep_heaviest
 from uarchlab.stages.profile import with_profile

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from uarchlab.codesign.completion import Completion
-from uarchlab.codesign.features import Features
 from uarchlab.codesign.predictors.base import Estimate
-from uarchlab.codesign.program_runs import ProgramRuns
+from uarchlab.codesign.predictors.completion import Completion
+from uarchlab.codesign.predictors.features import Features
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.errors import InputError
 
 _TUNING_SHARE = 0.45

@@ -1,20 +1,13 @@
 """The studies of what a good design costs to find."""
 
-import pandas as pd
-
-from uarchlab.codesign.simulators.ground_truth import read_ground_truth
-from uarchlab.codesign.studies.searching import SearchSettings, search_cost, whole_space
-from uarchlab.codesign.studies.study import write_studies
-from uarchlab.codesign.studies.truth import Truth
+from uarchlab.codesign.studies.searching import SearchSettings
 from uarchlab.stages.codesign_common import STUDIES, TABLE, codesign_section
 from uarchlab.stages.common import run_stage
+from uarchlab.workflows.codesign_studies import study_search
 
 
 def main() -> None:
-    settings = codesign_section("search", SearchSettings)
-    truth = Truth(read_ground_truth(TABLE))
-    choices = pd.read_csv(STUDIES / "accuracy/best_design/table.csv")
-    write_studies([search_cost(truth, choices), whole_space(truth, choices, settings)], STUDIES / "search")
+    study_search(TABLE, STUDIES / "accuracy", STUDIES / "search", codesign_section("search", SearchSettings))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from uarchlab.codesign.simulators.study import GroundTruthSettings, make_ground_truth
+from uarchlab.codesign.tuning.ground_truth import GroundTruthSettings, make_ground_truth
 from uarchlab.stages.common import params, run_stage
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from uarchlab.codesign.model import Validation
+from uarchlab.codesign.predictors.model import Validation
 from uarchlab.stages.codesign_common import DATASET, PREDICTORS, STUDIES, TABLE, VALIDATION_FILE
 from uarchlab.stages.common import model_folder, params, results_folder, traces_folder
 from uarchlab.stages.outcomes import read_outcomes

@@ -9,10 +9,10 @@ from typing import Any
 
 import pandas as pd
 
-from uarchlab.codesign.answers import predictions
-from uarchlab.codesign.checks import checked_programs
-from uarchlab.codesign.model import MODEL_FILE, Predictor
-from uarchlab.codesign.table import read_run_table
+from uarchlab.codesign.predictors.answers import predictions
+from uarchlab.codesign.predictors.model import MODEL_FILE, Predictor
+from uarchlab.codesign.tables.checks import checked_programs
+from uarchlab.codesign.tables.reading import read_run_table
 from uarchlab.support.manifests import require_model
 from uarchlab.tracking.request import request_folder, save_table
 

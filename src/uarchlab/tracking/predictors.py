@@ -11,9 +11,9 @@ from mlflow.entities import Run
 from mlflow.models import ModelSignature
 from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
-from uarchlab.codesign.model import Predictor, Validation
-from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.codesign.table import KEYS, TOTALS
+from uarchlab.codesign.predictors.model import Predictor, Validation
+from uarchlab.codesign.tables.program_runs import ProgramRuns
+from uarchlab.codesign.tables.reading import KEYS, TOTALS
 from uarchlab.support.digests import digest_of, folder_digest
 from uarchlab.tracking.packaging import pinned, write_pyfunc
 from uarchlab.tracking.predictor_folder import DATA

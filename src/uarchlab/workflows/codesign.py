@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from uarchlab.codesign import answers
-from uarchlab.codesign.answers import NextRun, Prediction
-from uarchlab.codesign.checks import checked_programs, summarise_runs
+from pydantic import Field
+
 from uarchlab.codesign.metrics import check_metric
-from uarchlab.codesign.model import Predictor, Validation, set_aside, validate_predictor
-from uarchlab.codesign.planning import DEFAULT_PLAN, plan_program
-from uarchlab.codesign.predictors import DEFAULT_METHOD, METHODS
-from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.codesign.table import read_run_table
-from uarchlab.support.errors import InputError, listing
-from uarchlab.support.outputs import check_replaceable
+from uarchlab.codesign.predictors import answers
+from uarchlab.codesign.predictors.answers import NextRun, Prediction
+from uarchlab.codesign.predictors.methods import DEFAULT_METHOD, METHODS
+from uarchlab.codesign.predictors.model import Predictor, Validation, set_aside, validate_predictor
+from uarchlab.codesign.predictors.planning import DEFAULT_PLAN, plan_program
+from uarchlab.codesign.tables.checks import checked_programs, describe_failures, summarise_runs
+from uarchlab.codesign.tables.program_runs import ProgramRuns
+from uarchlab.codesign.tables.reading import read_run_table
+from uarchlab.support.errors import CheckError, InputError, listing
+from uarchlab.support.outputs import check_replaceable, replacing, write_json
+from uarchlab.support.settings import Settings
 from uarchlab.tracking.model_folder import KIND
 from uarchlab.tracking.predictor_folder import DATA, read_predictor
 from uarchlab.validation.checks import Failure
@@ -25,6 +28,13 @@ if TYPE_CHECKING:
     from uarchlab.tracking.registry import Version
 
 COMPLETION = "completion"
+VALIDATION_FILE = "validation.json"
+
+
+class TrainSettings(Settings):
+    methods: list[str] = Field(min_length=1)
+    tuned: int = Field(description="architectures that the compiler is tuned on")
+    seed: int = Field(ge=0)
 
 
 class PredictorModel(Predictor):
@@ -73,6 +83,13 @@ def validate_runs(table: str | Path, data_docs: str | Path | None = None) -> lis
     return run_suites([summarise_runs(read_run_table(Path(table)))], Path(data_docs) if data_docs else None)
 
 
+def require_valid_runs(table: Path, report: Path, data_docs: Path) -> None:
+    """Stop at a table that fails the suite. Only a pass writes `report`, so that later work can depend on it."""
+    if failures := validate_runs(table, data_docs):
+        raise CheckError(f"{table}: failed validation: {describe_failures(failures)}")
+    write_json(report, {"passed": True})
+
+
 def train_predictor(
     table: str | Path, output: str | Path, method: str | None = None, seed: int = 0, register: str | None = None
 ) -> TrainedPredictor:
@@ -93,6 +110,17 @@ def train_predictor(
     validation = validate_predictor(model, aside)
     tracking.write_predictor(model, output)
     return TrainedPredictor(model, validation, tracking.register_predictors(dataset, {output / DATA: validation})[0])
+
+
+def train_on_plan(table: Path, output: Path, settings: TrainSettings) -> None:
+    """From a table that is tuned everywhere, fit each method on the architectures that `plan` would have tuned."""
+    candidates, aside = _hold_out(_read(table))
+    training = [runs.tuned_on(plan_program(runs, settings.tuned, seed=settings.seed)) for runs in candidates]
+    with replacing(output, "predictors") as draft:
+        for method in settings.methods:
+            predictor = Predictor.fit(training, method, settings.seed)
+            predictor.save(draft / method / "predictor")
+            write_json(draft / method / VALIDATION_FILE, validate_predictor(predictor, aside).model_dump())
 
 
 def load_predictor(model: str | Path) -> PredictorModel:

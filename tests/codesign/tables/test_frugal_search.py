@@ -8,9 +8,9 @@ import pytest
 from uarchlab.codesign.frugal import spend
 from uarchlab.codesign.search import Measurement, search
 from uarchlab.codesign.studies.flags import important_value
+from uarchlab.codesign.studies.replay import replay
 from uarchlab.codesign.studies.searching import iterative_regret
 from uarchlab.codesign.studies.study import FRUGAL, PAPER
-from uarchlab.codesign.studies.trials import run_trial
 from uarchlab.support.errors import InputError
 
 
@@ -70,7 +70,7 @@ def test_completion_depends_on_no_run_that_it_has_not_paid_for(toy):
 
 
 def test_completion_has_half_the_error_of_the_paper_for_half_its_runs(toy):
-    paper, ours = (run_trial(approach, toy.programs, "edd", 20, 0) for approach in (PAPER, FRUGAL))
+    paper, ours = (replay(approach, toy.programs, "edd", 20, 0) for approach in (PAPER, FRUGAL))
     assert paper.simulations == 2 * (64 + 20 * 15) >= 2 * ours.simulations
     assert list(paper.scores["cases"]) == [44, 44]
     assert ours.scores["rmae"].mean() < 0.5 * paper.scores["rmae"].mean()

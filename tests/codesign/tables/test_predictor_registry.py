@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import uarchlab
-from uarchlab.codesign.model import set_aside
+from uarchlab.codesign.predictors.model import set_aside
 from uarchlab.support.errors import InputError
 from uarchlab.tracking.store import open_store
 

@@ -1,26 +1,23 @@
 """The stages, on a made-up ground truth whose best design and setting are known."""
 
 import json
-from pathlib import Path
 
 import mlflow
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 
-from uarchlab.codesign.simulators.ground_truth import GroundTruth
 from uarchlab.codesign.studies.accuracy import AccuracySettings, accuracy_studies
 from uarchlab.codesign.studies.flags import important_flags
+from uarchlab.codesign.studies.ground_truth import GroundTruth
 from uarchlab.codesign.studies.searching import SearchSettings, search_cost, whole_space
 from uarchlab.codesign.studies.spaces import architecture_space, compiler_space, joint_space, portability
-from uarchlab.codesign.studies.study import SEARCH, write_studies
-from uarchlab.codesign.studies.truth import Truth
-from uarchlab.stages import codesign_train
-from uarchlab.stages.codesign_common import STUDIES, TABLE
-from uarchlab.stages.common import params
+from uarchlab.codesign.studies.study import SEARCH
+from uarchlab.reports.codesign.study_files import write_studies
+from uarchlab.stages.codesign_common import PREDICTORS, STUDIES, TABLE
 from uarchlab.stages.mlflow_inputs import register_codesign
 from uarchlab.tracking.store import open_store
+from uarchlab.workflows.codesign import TrainSettings, train_on_plan
 from uarchsim.inorder import space, timing
 from uarchsim.inorder.profile import Profile
 from uarchsim.tracing.trace import Kind
@@ -43,7 +40,7 @@ def truth():
     flags = {"unroll": [None, *["on", "off"] * 10], "align": [None, *["on", "on", "off", "off"] * 5]}
     settings = {"program": "p", "setting": [*binaries], "flags": "", "status": "kept", "binary": [*binaries], **flags}
     sample = np.random.default_rng(0).choice(space.DESIGNS, 30, replace=False)
-    return Truth(GroundTruth({"p": binaries}, pd.DataFrame(settings), sample))
+    return GroundTruth({"p": binaries}, pd.DataFrame(settings), sample)
 
 
 def test_the_studies_of_the_spaces_find_what_was_put_in(truth):
@@ -59,8 +56,8 @@ def test_the_studies_of_the_spaces_find_what_was_put_in(truth):
 
 def test_the_search_beats_the_sample_and_iterative_search_costs_more(truth):
     for metric, values in truth.tuned_everywhere.items():
-        assert np.sort(values[truth.ground.sample]) == pytest.approx(np.sort(truth.sample[0].best(metric)))
-    studies = accuracy_studies(truth.samples(1), ["edd"], AccuracySettings(tuned=8, sizes=[4]), "made up")
+        assert np.sort(values[truth.designs]) == pytest.approx(np.sort(truth.sample[0].best(metric)))
+    studies = accuracy_studies(truth.samples(1), ["edd"], AccuracySettings(tuned=8, sizes=[4]))
     assert studies[0].figures["edd/svm_k_means_picks/simulations"] == 30 + 8 * 20
     choices = studies[-1].table
     table = whole_space(truth, choices, SearchSettings(share=1, seeds=1)).table.query("metric == 'edd'")
@@ -73,12 +70,8 @@ def test_the_search_beats_the_sample_and_iterative_search_costs_more(truth):
 def test_register_logs_each_predictor_and_study_once(toy, truth):
     TABLE.parent.mkdir(parents=True)
     toy.save(TABLE, toy.runs.drop(columns="energy"))
-    train = {"methods": ["constant", "gp"], "tuned": 12, "seed": 0}
-    Path("params.yaml").write_text(yaml.safe_dump({"codesign": {"train": train}}))
-    params.cache_clear()
-    codesign_train.main()
-    params.cache_clear()
-    write_studies([important_flags(truth)], STUDIES / "spaces")
+    train_on_plan(TABLE, PREDICTORS, TrainSettings(methods=["constant", "gp"], tuned=12, seed=0))
+    write_studies([important_flags(truth)], STUDIES / "spaces", "made up")
 
     for _ in range(2):
         versions = register_codesign("digest")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import uarchlab
-from uarchlab.codesign.table import read_run_table
+from uarchlab.codesign.tables.reading import read_run_table
 
 PAIR = ["program", "architecture"]
 

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 
+from uarchlab.codesign.exploration.candidates import Candidates, Simulator
 from uarchlab.codesign.exploration.programs import WeightedProgram
 from uarchlab.codesign.exploration.results import Choice, ProgramSummary, Suggestion
+from uarchlab.codesign.ledger import Measurement
 from uarchlab.codesign.metrics import metric_value, shares_of
-from uarchlab.codesign.search import Measurement
-from uarchlab.codesign.simulators.flag_search import Tuning
-from uarchlab.codesign.simulators.simulator import Candidates, Simulator
+from uarchlab.codesign.tuning.flag_search import Tuning
 from uarchsim.flags.space import LEVELS
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from uarchlab.codesign.exploration.bench import Bench
-from uarchlab.codesign.search import default_budget, search
-from uarchlab.codesign.simulators.every_design import tuned_everywhere
+from uarchlab.codesign.search.exhaustive import tuned_everywhere
+from uarchlab.codesign.search.thompson import default_budget, search
 from uarchlab.support.errors import InputError
 from uarchlab.support.progress import progress
 

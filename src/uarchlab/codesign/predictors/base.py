@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from uarchlab.codesign.metrics import BASELINE
-from uarchlab.codesign.program_runs import TUNED_SHARE, ProgramRuns
+from uarchlab.codesign.tables.program_runs import TUNED_SHARE, ProgramRuns
 from uarchlab.support.errors import InputError
 from uarchlab.support.settings import Settings
 

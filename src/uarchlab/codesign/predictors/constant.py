@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from uarchlab.codesign.predictors.base import ProgramPredictor, Training, conformal_margin
-from uarchlab.codesign.program_runs import ProgramRuns
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 
 
 class Constant(ProgramPredictor):

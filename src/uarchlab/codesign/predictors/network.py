@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from uarchlab.codesign.features import Features
 from uarchlab.codesign.metrics import BASELINE
 from uarchlab.codesign.predictors.base import ProgramPredictor, Training, conformal_margin
-from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.codesign.stored import Array
+from uarchlab.codesign.predictors.features import Features
+from uarchlab.codesign.predictors.stored import Array
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.errors import InputError
 from uarchlab.support.settings import Settings
 

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from uarchlab.codesign.predictors.base import ProgramPredictor, Training, conformal_margin
-from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.codesign.projection import Projection
-from uarchlab.codesign.stored import Array
+from uarchlab.codesign.predictors.projection import Projection
+from uarchlab.codesign.predictors.stored import Array
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 
 # The paper gives no hyperparameters, so they are chosen by cross-validation over the tuned architectures.
 _PENALTIES = (1.0, 10.0)

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import block_diag
 
-from uarchlab.codesign.features import encode_parameters
-from uarchlab.codesign.kernels import similarity
+from uarchlab.codesign.gaussian_process import similarity
+from uarchlab.codesign.predictors.features import encode_parameters
 from uarchlab.support.errors import InputError
 
 MOST_SHAPES = 1024

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import EngFormatter, PercentFormatter
 from pydantic import Field
 from scipy.stats import gmean, hypergeom
 
 from uarchlab.codesign.metrics import METRICS, rmae
 from uarchlab.codesign.search import Measurement, search
-from uarchlab.codesign.studies.study import COLOURS, FRUGAL, PAPER, SEARCH, Study, add_legend, panels, slug
-from uarchlab.codesign.studies.truth import ORIGIN, Truth
+from uarchlab.codesign.studies.ground_truth import GroundTruth
+from uarchlab.codesign.studies.study import FRUGAL, PAPER, SEARCH, Study, slug
 from uarchlab.support.progress import progress
 from uarchlab.support.settings import Settings
 from uarchsim.inorder import space
@@ -31,31 +30,25 @@ def iterative_regret(values: np.ndarray) -> np.ndarray:
     return np.array([hypergeom.pmf(0, len(values), better, drawn) @ steps for drawn in range(1, len(values) + 1)])
 
 
-def search_cost(truth: Truth, choices: pd.DataFrame) -> Study:
+def search_cost(truth: GroundTruth, choices: pd.DataFrame) -> Study:
     """`choices` is the table of the study `best_design`, of which this takes the study's own sample."""
     per_design = sum(runs.cycles.shape[1] for runs in truth.sample)
-    plot, row = panels(f"Each method's choice beside tuning on random designs of the sample ({ORIGIN})", METRICS)
-    rows = []
-    for panel, metric in zip(row, METRICS, strict=True):
+    rows, curves = [], {}
+    for metric in METRICS:
         values = gmean([runs.best(metric) for runs in truth.sample])
-        curve, ranked = iterative_regret(values), np.sort(values / values.min() - 1)
-        panel.plot(per_design * np.arange(1, len(curve) + 1), curve, color="black", label="iterative search, expected")
+        curves[metric] = pd.Series(iterative_regret(values), per_design * np.arange(1, len(values) + 1))
+        ranked = np.sort(values / values.min() - 1)
         for choice in choices.query("seed == 0 and metric == @metric and approach in @_SHOWN").itertuples():
             as_good = np.abs(ranked - choice.regret).argmin() + 1
             designs = (len(values) + 1) / (as_good + 1)  # the expected number of draws until one of those
             saving = designs * per_design / choice.simulations
             rows.append((metric, choice.approach, choice.simulations, choice.regret, designs, saving))
-            panel.plot(choice.simulations, choice.regret, "o", color=COLOURS[choice.approach], label=choice.approach)
-        panel.set(xlabel="Simulations", xscale="log")
-        panel.yaxis.set_major_formatter(PercentFormatter(1))
-    row[0].set_ylabel("Above the sample's best")
-    add_legend(plot)
     table = pd.DataFrame(rows, columns=["metric", "approach", "simulations", "regret", "designs_to_match", "saving"])
     figures = {f"{entry.metric}/{slug(entry.approach)}/saving": entry.saving for entry in table.itertuples()}
-    return Study("search_cost", table, plot, figures)
+    return Study("search_cost", table, figures, pd.DataFrame(curves))
 
 
-def whole_space(truth: Truth, choices: pd.DataFrame, settings: SearchSettings) -> Study:
+def whole_space(truth: GroundTruth, choices: pd.DataFrame, settings: SearchSettings) -> Study:
     """How far each choice is from the best of all designs. The search is judged by the settings that it found."""
     budget = int(settings.share * choices["simulations"][choices["approach"] == PAPER].min())
     best = {metric: values.min() for metric, values in truth.tuned_everywhere.items()}
@@ -65,24 +58,14 @@ def whole_space(truth: Truth, choices: pd.DataFrame, settings: SearchSettings) -
     table = pd.concat([sampled[searched.columns.intersection(sampled.columns)], searched], ignore_index=True)
     table["regret"] = (table["value"] / table["metric"].map(best) - 1).round(9) + 0.0  # or it could be -0.0
     table["relative_to_baseline"] = table["value"] / table["metric"].map(truth.unit)
-
-    plot, row = panels(f"Distance from the best of all {space.DESIGNS:,} designs, for each seed ({ORIGIN})", METRICS)
     figures = {f"{metric}/best": value / truth.unit(metric) for metric, value in best.items()}
-    for panel, metric in zip(row, METRICS, strict=True):
-        for approach in (PAPER, FRUGAL, SEARCH):
-            part = table[(table["metric"] == metric) & (table["approach"] == approach)]
-            panel.plot(part["simulations"], part["regret"], "o", color=COLOURS[approach], label=approach, clip_on=False)
-            figures[f"{metric}/{slug(approach)}/regret"] = part["regret"].mean()
-        panel.set(xlabel="Simulations", xlim=(0, 1.1 * table["simulations"].max()), ylim=(0, None))
-        panel.xaxis.set_major_formatter(EngFormatter(sep=""))
-        panel.yaxis.set_major_formatter(PercentFormatter(1))
-    row[0].set_ylabel("Above the best design")
-    add_legend(plot)
-    return Study("whole_space", table, plot, figures)
+    regrets = table.groupby(["metric", "approach"], sort=False)["regret"].mean()
+    figures |= {f"{metric}/{slug(approach)}/regret": regret for (metric, approach), regret in regrets.items()}
+    return Study("whole_space", table, figures)
 
 
-def _searches(truth: Truth, budget: int, cases: Sequence[tuple[str, int]]) -> pd.DataFrame:
-    profiles, parameters = truth.ground.profiles, pd.DataFrame(space.parameters())
+def _searches(truth: GroundTruth, budget: int, cases: Sequence[tuple[str, int]]) -> pd.DataFrame:
+    profiles, parameters = truth.profiles, pd.DataFrame(space.parameters())
     settings = {program: list(binaries) for program, binaries in profiles.items()}
 
     def simulate(program: str, setting: str, design: int) -> Measurement:

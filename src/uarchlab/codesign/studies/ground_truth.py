@@ -2,28 +2,42 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy.stats import gmean
 
 from uarchlab.codesign.metrics import BASELINE, METRICS
-from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.codesign.simulators.every_design import tuned_everywhere
-from uarchlab.codesign.simulators.ground_truth import GroundTruth
+from uarchlab.codesign.search.exhaustive import tuned_everywhere
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.progress import progress
 from uarchsim.inorder import space
+from uarchsim.inorder.profile import Profile
 
 ORIGIN = "built-in simulator"
 
 
 @dataclass(frozen=True)
-class Truth:
-    ground: GroundTruth
+class GroundTruth:
+    """`profiles` are by program and then by setting, O1 first. `designs` are those of the study's run table."""
+
+    profiles: dict[str, dict[str, Profile]]
+    settings: pd.DataFrame
+    designs: np.ndarray
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        profiles: dict[str, dict[str, Profile]] = {}
+        for record in pd.read_parquet(folder / "profiles.parquet").to_dict("records"):
+            profiles.setdefault(record["program"], {})[record["setting"]] = Profile.from_record(record)
+        names = pd.read_parquet(folder / "architectures.parquet")["architecture"]
+        return cls(profiles, pd.read_parquet(folder / "settings.parquet"), names.map(space.design_number).to_numpy())
 
     @cached_property
     def sample(self) -> list[ProgramRuns]:
-        return self.runs(self.ground.sample)
+        return self.runs(self.designs)
 
     @cached_property
     def xscale(self) -> list[ProgramRuns]:
@@ -32,7 +46,7 @@ class Truth:
 
     def samples(self, count: int) -> list[list[ProgramRuns]]:
         """The study's own sample of designs, and then fresh ones of the same size."""
-        size = len(self.ground.sample)
+        size = len(self.designs)
         fresh = (np.random.default_rng([seed, size]).choice(space.DESIGNS, size, False) for seed in range(1, count))
         return [self.sample, *map(self.runs, fresh)]
 
@@ -42,7 +56,7 @@ class Truth:
         names = pd.Index(map(space.design_name, designs), name="architecture")
         parameters = pd.DataFrame(space.parameters(designs), names)
         programs = []
-        for program, profiles in self.ground.profiles.items():
+        for program, profiles in self.profiles.items():
             cycles = pd.DataFrame({name: 1.0 * run.cycles(designs) for name, run in profiles.items()}, names)
             energy = pd.DataFrame({name: run.energy(designs) for name, run in profiles.items()}, names)
             counters = {"cycles": cycles[BASELINE], "energy": energy[BASELINE], **profiles[BASELINE].counters(designs)}
@@ -57,6 +71,6 @@ class Truth:
     def tuned_everywhere(self) -> dict[str, np.ndarray]:
         """By metric, the geometric mean over the programs of the best setting's value on all designs."""
         logs = np.zeros((len(METRICS), space.DESIGNS))
-        for profiles in progress(self.ground.profiles.values(), "All designs", len(self.ground.profiles)):
+        for profiles in progress(self.profiles.values(), "All designs", len(self.profiles)):
             logs += np.log(tuned_everywhere(profiles.values(), METRICS))
-        return dict(zip(METRICS, np.exp(logs / len(self.ground.profiles)), strict=True))
+        return dict(zip(METRICS, np.exp(logs / len(self.profiles)), strict=True))

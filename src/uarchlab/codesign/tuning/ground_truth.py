@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from uarchlab.codesign.simulators.flag_search import Tuning, search_flags
+from uarchlab.codesign.tuning.flag_search import Tuning, search_flags
 from uarchlab.simulation.programs import ProgramSettings
 from uarchlab.support.outputs import replacing, write_json
 from uarchlab.support.resumable import checkpoints

@@ -10,11 +10,11 @@ from scipy.stats import gmean
 
 from uarchlab.codesign.frugal import Spent, spend
 from uarchlab.codesign.metrics import BASELINE, rmae
-from uarchlab.codesign.planning import DEFAULT_PLAN, plan_program
-from uarchlab.codesign.predictors import METHODS
 from uarchlab.codesign.predictors.base import Training
-from uarchlab.codesign.program_runs import ProgramRuns
+from uarchlab.codesign.predictors.methods import METHODS
+from uarchlab.codesign.predictors.planning import DEFAULT_PLAN, plan_program
 from uarchlab.codesign.studies.study import FRUGAL, NETWORK, PAPER, RANDOM_PICKS
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 
 # A predictor, and the plan that picks its architectures.
 APPROACHES = {
@@ -28,7 +28,7 @@ APPROACHES = {
 
 
 @dataclass(frozen=True)
-class Trial:
+class Replay:
     approach: str
     metric: str
     seed: int
@@ -87,17 +87,17 @@ class Trial:
         }
 
 
-def run_trial(approach: str, truths: Sequence[ProgramRuns], metric: str, tuned: int, seed: int) -> Trial:
+def replay(approach: str, truths: Sequence[ProgramRuns], metric: str, tuned: int, seed: int) -> Replay:
     """FRUGAL gets half the simulations that O1 everywhere and `tuned` architectures would take."""
     if approach == FRUGAL:
         budgets = [truth.tuned_on(truth.architectures[:tuned]).simulations // 2 for truth in truths]
-        return Trial(approach, metric, seed, tuned, truths, spend(truths, metric, budgets))
+        return Replay(approach, metric, seed, tuned, truths, spend(truths, metric, budgets))
     method, plan = APPROACHES[approach]
     outcomes = []
     for truth in truths:
         runs = truth.tuned_on(plan_program(truth, tuned, plan, seed))
         outcomes.append(Spent(runs, METHODS[method].fit(Training.of(runs, metric), seed).estimate(runs, metric)))
-    return Trial(approach, metric, seed, tuned, truths, outcomes)
+    return Replay(approach, metric, seed, tuned, truths, outcomes)
 
 
 def _correlation(predicted: np.ndarray, true: np.ndarray) -> float:

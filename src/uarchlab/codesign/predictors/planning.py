@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from uarchlab.codesign.features import Features
-from uarchlab.codesign.kernels import similarity
-from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.codesign.projection import Projection
+from uarchlab.codesign.gaussian_process import similarity
+from uarchlab.codesign.predictors.features import Features
+from uarchlab.codesign.predictors.projection import Projection
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.errors import InputError, listing
 
 DEFAULT_PLAN = "variance"

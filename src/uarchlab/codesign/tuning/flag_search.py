@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import partial
 from pathlib import Path
 
-from uarchlab.codesign.simulators.flag_jobs import build_binary, run_binary
+from uarchlab.codesign.tuning.flag_jobs import build_binary, run_binary
 from uarchlab.simulation.programs import Program
 from uarchlab.simulation.workloads import invoke
 from uarchlab.support.digests import digest_of, file_digest

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from uarchlab.codesign.completion import Completion
-from uarchlab.codesign.features import Features
 from uarchlab.codesign.predictors.base import Estimate, Training
-from uarchlab.codesign.program_runs import ProgramRuns
+from uarchlab.codesign.predictors.completion import Completion
+from uarchlab.codesign.predictors.features import Features
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.codesign.metrics import BASELINE
-from uarchlab.codesign.program_runs import ProgramRuns, split_programs
-from uarchlab.codesign.table import KEYS, TOTALS, RunTable
+from uarchlab.codesign.tables.program_runs import ProgramRuns, split_programs
+from uarchlab.codesign.tables.reading import KEYS, TOTALS, RunTable
 from uarchlab.support.errors import InputError
 from uarchlab.validation.checks import Check, Failure, Summary
 

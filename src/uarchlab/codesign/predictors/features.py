@@ -7,9 +7,9 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
-from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.codesign.stored import Array
-from uarchlab.codesign.table import MOST_WORDS
+from uarchlab.codesign.predictors.stored import Array
+from uarchlab.codesign.tables.program_runs import ProgramRuns
+from uarchlab.codesign.tables.reading import MOST_WORDS
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.settings import Settings
 

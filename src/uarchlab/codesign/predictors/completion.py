@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr
 
-from uarchlab.codesign.kernels import similarity
+from uarchlab.codesign.gaussian_process import similarity
 from uarchlab.codesign.predictors.base import CONFIDENCE, Estimate
 
 _NOISE = 0.05

@@ -4,9 +4,9 @@ from typing import Self
 
 import numpy as np
 
-from uarchlab.codesign.features import Features
-from uarchlab.codesign.program_runs import ProgramRuns
-from uarchlab.codesign.stored import Array
+from uarchlab.codesign.predictors.features import Features
+from uarchlab.codesign.predictors.stored import Array
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.settings import Settings
 
 _COMPONENTS = 2

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from uarchlab.codesign.search import Measurement
-from uarchlab.codesign.simulators.flag_search import Binary
+from uarchlab.codesign.ledger import Measurement
+from uarchlab.codesign.tuning.flag_search import Binary
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.tables.reading import has_decimal_points
 from uarchlab.traces.architectures import read_architecture_cells, typed_parameter

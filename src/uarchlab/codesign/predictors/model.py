@@ -10,9 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from uarchlab.codesign.metrics import METRICS, check_metric, rmae
-from uarchlab.codesign.predictors import method_class
 from uarchlab.codesign.predictors.base import Estimate, ProgramPredictor, Training
-from uarchlab.codesign.program_runs import ProgramRuns
+from uarchlab.codesign.predictors.methods import method_class
+from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.digests import in_hash_order
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.manifests import read_manifest

@@ -13,9 +13,9 @@ from typing import IO
 
 from pydantic import ConfigDict, Field
 
-from uarchlab.codesign.search import Measurement
-from uarchlab.codesign.simulators.flag_search import Binary, inputs_digest
-from uarchlab.codesign.simulators.simulator import Candidates
+from uarchlab.codesign.exploration.candidates import Candidates
+from uarchlab.codesign.ledger import Measurement
+from uarchlab.codesign.tuning.flag_search import Binary, inputs_digest
 from uarchlab.simulation.programs import Program
 from uarchlab.support.digests import digest_of, file_digest
 from uarchlab.support.errors import InputError, listing

@@ -1,30 +1,24 @@
-"""`codesign explore`."""
+"""The best design for some programs, with the compiler tuned for each: `codesign explore`."""
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 
-import pandas as pd
 from tqdm import tqdm
 
 from uarchlab.codesign.exploration.bench import Bench
+from uarchlab.codesign.exploration.candidates import Simulator, embedded_candidates, embedded_simulator, read_candidates
 from uarchlab.codesign.exploration.choosing import choose_by_search, choose_exactly
+from uarchlab.codesign.exploration.command import CommandSimulator
 from uarchlab.codesign.exploration.programs import read_programs
-from uarchlab.codesign.exploration.report import render_report
 from uarchlab.codesign.exploration.results import Exploration, Landscape
 from uarchlab.codesign.metrics import BASELINE, check_metric
-from uarchlab.codesign.simulators.command import CommandSimulator
-from uarchlab.codesign.simulators.flag_search import search_flags
-from uarchlab.codesign.simulators.simulator import Simulator, embedded_candidates, embedded_simulator, read_candidates
-from uarchlab.reports.spreadsheets import write_csv
+from uarchlab.codesign.tuning.flag_search import search_flags
+from uarchlab.reports.codesign.exploration import KIND, write_exploration
 from uarchlab.support.errors import InputError
-from uarchlab.support.outputs import check_replaceable, replacing
+from uarchlab.support.outputs import check_replaceable
 from uarchsim.errors import SimulationError
 from uarchsim.flags.space import load_space
 from uarchsim.inorder import space as embedded
-
-_KIND = "exploration"
 
 
 def explore(
@@ -51,7 +45,7 @@ def explore(
     check_metric(metric)
     cache = Path(cache)
     if output:
-        check_replaceable(Path(output), _KIND)
+        check_replaceable(Path(output), KIND)
         if cache.resolve().is_relative_to(Path(output).resolve()):
             raise InputError(f"{cache}: the cache cannot lie in the output folder, which is replaced")
     if architectures and simulator is None:
@@ -90,19 +84,5 @@ def explore(
         Landscape(candidates.area, chosen.values),
     )
     if output:
-        _write(exploration, Path(output))
+        write_exploration(exploration, Path(output))
     return exploration
-
-
-def _write(exploration: Exploration, output: Path) -> None:
-    front = pd.DataFrame(
-        {"architecture": design.architecture, "area": design.area, exploration.metric: design.value}
-        | design.parameters
-        | {f"setting of {choice.program}": choice.setting for choice in design.programs}
-        for design in exploration.front
-    )
-    with replacing(output, _KIND) as draft:
-        draft.mkdir()
-        (draft / "report.html").write_text(render_report(exploration), encoding="utf-8")
-        (draft / "exploration.json").write_text(json.dumps(exploration.summary(), default=asdict, indent=2) + "\n")
-        write_csv(front, draft / "front.csv")

@@ -1,29 +1,49 @@
-"""An exploration as one HTML page that needs no other file."""
+"""An exploration's files: one HTML page that needs no other, the same figures as JSON, and the Pareto front."""
 
 import base64
 import io
+import json
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from uarchlab.codesign.exploration.results import Exploration
 from uarchlab.codesign.metrics import METRIC_TITLES
+from uarchlab.reports.spreadsheets import write_csv
 from uarchlab.reports.templates import page_templates
+from uarchlab.support.outputs import replacing
 from uarchsim.flags.space import LEVELS
 
+KIND = "exploration"
 _MOST_POINTS = 30_000
 _SHOWN_PERCENTILE = 80  # the worst designs would squeeze the front into a corner
 
 
-def render_report(exploration: Exploration) -> str:
+def write_exploration(exploration: Exploration, output: Path) -> None:
+    front = pd.DataFrame(
+        {"architecture": design.architecture, "area": design.area, exploration.metric: design.value}
+        | design.parameters
+        | {f"setting of {choice.program}": choice.setting for choice in design.programs}
+        for design in exploration.front
+    )
+    with replacing(output, KIND) as draft:
+        draft.mkdir()
+        (draft / "report.html").write_text(_page(exploration), encoding="utf-8")
+        (draft / "exploration.json").write_text(json.dumps(exploration.summary(), default=asdict, indent=2) + "\n")
+        write_csv(front, draft / "front.csv")
+
+
+def _page(exploration: Exploration) -> str:
     templates = page_templates(Path(__file__).parent)
     templates.filters["figure"] = lambda value: "" if value is None else f"{value:.4g}"
     templates.filters["count"] = lambda value: f"{value:,.0f}"
     templates.filters["ratio"] = lambda value: f"{value:.3f}" if value >= 0.1 else f"{value:.3g}"
     reference = (exploration.baseline or exploration.best).value
-    return templates.get_template("report.html").render(
+    return templates.get_template("exploration.html").render(
         **exploration.summary(),
         title=METRIC_TITLES[exploration.metric],
         levels=LEVELS,

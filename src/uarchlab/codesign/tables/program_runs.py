@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.codesign.metrics import BASELINE, metric_value
-from uarchlab.codesign.table import TOTALS, RunTable
+from uarchlab.codesign.tables.reading import TOTALS, RunTable
 from uarchlab.support.errors import InputError
 
 MAX_CELLS = 50_000_000

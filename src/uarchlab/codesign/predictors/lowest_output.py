@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from uarchlab.codesign.kernels import matern
-from uarchlab.codesign.stored import Array
+from uarchlab.codesign.gaussian_process import matern
+from uarchlab.codesign.predictors.stored import Array
 from uarchlab.support.settings import Settings
 
 _CHAINS, _STEPS, _REDRAWN_PER_STEP = 16, 100, 4
