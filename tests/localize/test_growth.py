@@ -23,7 +23,7 @@ def files(folder):
         ("cbc", "unit", 3, set()),
         ("cbc-cnn", "workload", 1, set()),
         ("cbc-cnn", "unit", 3, set()),
-        ("p2bc", "workload", 5, {"classifiers-0.npy"}),
+        ("p2bc", "workload", 5, {"classifiers-0.json"}),
         ("p2bc", "unit", 1, set()),
     ],
 )

@@ -7,10 +7,13 @@ from uarchlab.support.settings import Settings
 from uarchlab.traces.absence import shown_counters
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 
+FORMAT = 2
 _USUALLY = 0.9
 
 
 class ModelCard(Settings):
+    # The format of the release that fitted it, which stays when a later one stores it again.
+    trained_format: int = FORMAT
     method: str
     settings: dict[str, Any]
     seed: int

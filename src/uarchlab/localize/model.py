@@ -1,13 +1,15 @@
 """A fitted method with its model card: the thing that is trained, stored and asked."""
 
 import copy
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from uarchlab.localize.card import ModelCard, describe_training
+from uarchlab.localize.card import FORMAT, ModelCard, describe_training
 from uarchlab.localize.method import Method, make_method
+from uarchlab.localize.migrations import upgrade_card, upgraded_files
 from uarchlab.localize.selection import Selection
 from uarchlab.support.digests import file_digest
 from uarchlab.support.errors import InputError, listing
@@ -16,7 +18,6 @@ from uarchlab.support.outputs import write_json
 from uarchlab.traces.absence import with_counters
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 
-FORMAT = 1
 CARD_FILE = "localizer.json"
 
 
@@ -64,12 +65,14 @@ class Localizer:
         """The files are checked first, since XGBoost can crash on a damaged one."""
         manifest = read_manifest(folder / CARD_FILE, FORMAT)
         digests = manifest.pop("files", {})
-        card = ModelCard.parse(manifest, folder / CARD_FILE)
+        stored_format = int(json.loads((folder / CARD_FILE).read_bytes())["format"])
+        card = ModelCard.parse(upgrade_card(manifest, stored_format), folder / CARD_FILE)
         method = make_method(card.method, card.settings, card.seed)
         try:
             if changed := [name for name, digest in dict(digests).items() if file_digest(folder / name) != digest]:
                 raise ValueError(f"{listing(changed)} changed since it was written")
-            method.load(folder)
+            with upgraded_files(folder, stored_format) as current:
+                method.load(current)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder}: the model is damaged ({str(error).splitlines()[0]})") from error
         return cls(card, method)

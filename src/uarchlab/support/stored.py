@@ -3,7 +3,8 @@ brings back its type, its shape and every bit."""
 
 import base64
 import io
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,3 +28,10 @@ Array = Annotated[np.ndarray, PlainValidator(_decode), PlainSerializer(_encode)]
 
 class Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def save(self, path: Path) -> None:
+        path.write_text(self.model_dump_json(), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.model_validate_json(path.read_bytes())

@@ -17,7 +17,7 @@ class CbcCnnSettings(NetworkSettings):
 
 class CbcCnn(PerWorkload[Networks]):
     settings_type = CbcCnnSettings
-    suffix = ".npy"
+    suffix = ".json"
 
     def fit_block(self, block: Block, windows: pd.DataFrame, positive: pd.DataFrame) -> Networks:
         from uarchlab.localize.paper.network_training import train_networks

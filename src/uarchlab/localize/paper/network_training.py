@@ -46,7 +46,7 @@ def train_networks(
     weights = _this_thread.model.train_from(start, inputs, targets, batches, seed)
     if not all(np.isfinite(array).all() for array in weights):
         raise InputError(f"the networks diverged; try a learning_rate below {settings.learning_rate:g}")
-    return Networks(weights, len(settings.filters), centre, scale)
+    return Networks(weights=weights, convolutions=len(settings.filters), centre=centre, scale=scale)
 
 
 def fit_scaling(traces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,15 +1,14 @@
 """One-vs-all 1D-CNNs. Keras trains them; answering needs only NumPy, so it never waits for TensorFlow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from pydantic import Field, PositiveInt
 
 from uarchlab.support.settings import Settings
+from uarchlab.support.stored import Array, Stored
 
 _DESIGNS_AT_ONCE = 256
 
@@ -59,14 +58,13 @@ def logits(ops: Any, weights: Sequence[Any], traces: Any, convolutions: int) -> 
     return hidden[:, :, 0, 0]
 
 
-@dataclass(frozen=True)
-class Networks:
+class Networks(Stored):
     """Trained networks that read the same traces, and how those are standardised."""
 
-    weights: list[np.ndarray]
+    weights: list[Array]
     convolutions: int
-    centre: np.ndarray
-    scale: np.ndarray
+    centre: Array
+    scale: Array
 
     def predict(self, traces: np.ndarray) -> np.ndarray:
         """Confidence, as (designs, networks)."""
@@ -76,18 +74,6 @@ class Networks:
         parts = np.array_split(inputs, -(-len(inputs) // _DESIGNS_AT_ONCE))
         values = np.hstack([logits(np, weights, part, self.convolutions) for part in parts])
         return np.exp(-np.logaddexp(0, -values.T)).astype(np.float32)
-
-    def save(self, path: Path) -> None:
-        with path.open("wb") as file:
-            for array in [np.array([self.convolutions, len(self.weights)]), self.centre, self.scale, *self.weights]:
-                np.save(file, array, allow_pickle=False)
-
-    @classmethod
-    def load(cls, path: Path) -> "Networks":
-        with path.open("rb") as file:
-            convolutions, arrays = np.load(file, allow_pickle=False)
-            centre, scale, *weights = (np.load(file, allow_pickle=False) for _ in range(arrays + 2))
-        return cls(weights, int(convolutions), centre, scale)
 
 
 def standardise(traces: np.ndarray, centre: np.ndarray, scale: np.ndarray) -> np.ndarray:

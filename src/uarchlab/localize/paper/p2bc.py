@@ -134,7 +134,7 @@ class P2bc(Method):
             for fold, regressor in enumerate(model.regressors):
                 regressor.save(folder / f"ipc-{number}-{fold}.ubj")
         for number, (_, networks) in enumerate(self.classifiers):
-            networks.save(folder / f"classifiers-{number}.npy")
+            networks.save(folder / f"classifiers-{number}.json")
 
     def load(self, folder: Path) -> None:
         fitted = json.loads((folder / "p2bc.json").read_bytes())
@@ -145,7 +145,7 @@ class P2bc(Method):
             for number, (workload, (counters, rrmse)) in enumerate(fitted["workloads"].items())
         }
         self.classifiers = [
-            (classes, Networks.load(folder / f"classifiers-{number}.npy"))
+            (classes, Networks.load(folder / f"classifiers-{number}.json"))
             for number, classes in enumerate(fitted["classes"])
         ]
 

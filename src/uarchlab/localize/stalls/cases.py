@@ -40,7 +40,7 @@ class Cases:
 
     @cached_property
     def change(self) -> np.ndarray:
-        """The share of each design's cycles that differ from its reference's. Symptoms are measured in this unit,
+        """The share of each design's cycles that differ from its reference's. Residuals are measured in this unit,
         so that a weak bug looks like a strong one."""
         return mean(abs(self.slowdown), 1) + _LEAST_CHANGE
 

@@ -1,4 +1,4 @@
-"""Say, for each suspect, which counters moved, by how much, and where."""
+"""Say, for each unit, which counters moved, by how much, and where."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, rounded
-from uarchlab.localize.stalls.fitted import Assessment, Fitted
+from uarchlab.localize.stalls.fitted import Fitted, Prediction
 from uarchlab.traces.dataset import TOTALS, counts
 
 _MOST_SIGNS = _MOST_WORKLOADS = _MOST_WINDOWS = 3
@@ -19,26 +19,26 @@ _CANDIDATES = 10
 
 
 @dataclass(frozen=True)
-class Witness:
-    """One design of an assessment, with its `windows`."""
+class Explainer:
+    """One design of a prediction, with its `windows`."""
 
     fitted: Fitted
-    assessment: Assessment
+    prediction: Prediction
     row: int
     windows: pd.DataFrame
 
     def evidence(self) -> dict[str, list[Evidence]]:
         """By unit: its notable signals, then its likeness to a training bug; or else the best of what there is."""
-        sigmas = [round(float(np.nan_to_num(symptom.sigmas[self.row])), 1) for symptom in self.assessment.symptoms]
+        sigmas = [round(float(np.nan_to_num(residual.sigmas[self.row])), 1) for residual in self.prediction.residuals]
         ranked = sorted(range(len(sigmas)), key=lambda number: -sigmas[number])
-        raised = {number: self.fitted.probes[number].signal for number in ranked if sigmas[number] > 0}
+        raised = {number: self.fitted.signal_models[number].signal for number in ranked if sigmas[number] > 0}
         of_signal = cache(lambda number: self._of_signal(number, sigmas[number]))
         found = {}
         for position, unit in enumerate(self.fitted.units):
             own = [number for number, signal in raised.items() if signal.unit == unit]
             related = [number for number, signal in raised.items() if unit in (signal.unit, *signal.also)]
             signs = [of_signal(number) for number in related[:_MOST_SIGNS] if sigmas[number] >= _NOTABLE_SIGMAS]
-            matches = np.where(self.fitted.owners == position, self.assessment.matches[self.row], -np.inf)
+            matches = np.where(self.fitted.type_units == position, self.prediction.matches[self.row], -np.inf)
             if not signs and matches.max() > (_NOTABLE_MATCH if own else -np.inf):
                 signs = self._of_signature(int(matches.argmax()))
             found[unit] = signs or [of_signal(number) for number in own[:1]]
@@ -53,28 +53,28 @@ class Witness:
         }
 
     def _of_signal(self, number: int, sigmas: float) -> Evidence:
-        probe, symptom = self.fitted.probes[number], self.assessment.symptoms[number]
-        rates = self.assessment.cases.rates.take(np.array([self.row]))
-        formula = probe.plain.formula
-        observed, expected = formula.observed_and_expected(rates.values[0], symptom.amount[self.row])
+        model, residual = self.fitted.signal_models[number], self.prediction.residuals[number]
+        rates = self.prediction.cases.rates.take(np.array([self.row]))
+        formula = model.plain.formula
+        observed, expected = formula.observed_and_expected(rates.values[0], residual.amount[self.row])
 
         def by_window(workload: int, windows: np.ndarray) -> np.ndarray:
             """The excess in events. The parameters move all windows alike, so the plain model serves, if it can."""
             parts = replace(rates, values=windows[:, None])
-            expectation = probe.declared if probe.declared and formula.signal.scale == "bound" else probe.plain
-            amount = expectation.excess(parts, np.array([workload])).amount[:, 0]
+            count_model = model.declared if model.declared and formula.signal.scale == "bound" else model.plain
+            amount = count_model.excess(parts, np.array([workload])).amount[:, 0]
             return abs(np.subtract(*formula.observed_and_expected(windows, amount.clip(0))))
 
-        places = self._places(symptom.each[self.row], observed, expected, by_window)
-        return self._evidence(probe.signal.meaning, formula.counters, sigmas, places)
+        places = self._places(residual.each[self.row], observed, expected, by_window)
+        return self._evidence(model.signal.meaning, formula.counters, sigmas, places)
 
     def _of_signature(self, bug_type: int) -> list[Evidence]:
-        cases, norms = self.assessment.cases.take(self.row), self.fitted.norms
-        added = self.assessment.signatures.contributions(norms.features(cases)[0], bug_type)
-        observed, expected = cases.rates.values[0], norms.healthy
+        cases, statistics = self.prediction.cases.take(self.row), self.fitted.statistics
+        added = self.prediction.signatures.contributions(statistics.features(cases)[0], bug_type)
+        observed, expected = cases.rates.values[0], statistics.healthy
         if cases.references:
             expected = cases.references.values[0]
-        moved = np.nan_to_num(abs(norms.logarithms(observed) - norms.logarithms(expected))) * (added > 0)
+        moved = np.nan_to_num(abs(statistics.logarithms(observed) - statistics.logarithms(expected))) * (added > 0)
         added[:, : len(TOTALS)] = -np.inf
         counter = max(np.argsort(-added.sum(0))[:_CANDIDATES], key=lambda counter: moved[:, counter].sum())
         observed, expected = observed[:, counter], expected[:, counter]

@@ -6,15 +6,15 @@ from typing import Literal
 import numpy as np
 
 from uarchlab.localize.stalls.cases import Cases
+from uarchlab.localize.stalls.classifier import Classifier
+from uarchlab.localize.stalls.counter_statistics import COMMON, CounterStatistics
 from uarchlab.localize.stalls.description import Description
-from uarchlab.localize.stalls.judge import Judge
 from uarchlab.localize.stalls.noise import estimate_noise
-from uarchlab.localize.stalls.norms import COMMON, Norms
 from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
+from uarchlab.localize.stalls.signal_model import Residual, SignalModel, needed_parameters
 from uarchlab.localize.stalls.signatures import Signatures
-from uarchlab.localize.stalls.suspicion import suspicion, with_matches
-from uarchlab.localize.stalls.symptoms import Probe, Symptom, needed_parameters
+from uarchlab.localize.stalls.unit_features import unit_features, with_matches
 from uarchlab.support.stored import Array, Stored
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.gem5.names import is_stat
@@ -27,19 +27,19 @@ Situation = Literal["undeclared", "declared", "paired"]
 
 
 @dataclass(frozen=True)
-class Assessment:
-    """By design: `matches` with each bug type, `shares` of each unit if there is a bug, and the `chance` of one."""
+class Prediction:
+    """By design: `matches` with each bug type, and the `probabilities` of the units if there is a bug."""
 
     cases: Cases
     signatures: Signatures
-    symptoms: list[Symptom]
+    residuals: list[Residual]
     matches: np.ndarray
-    shares: np.ndarray
-    chance: np.ndarray
+    probabilities: np.ndarray
+    bug_probability: np.ndarray
 
 
 class Fitted(Stored):
-    """`counters` starts with the totals. `owners` has the position in `units` of each bug type's unit."""
+    """`counters` starts with the totals. `type_units` has the position in `units` of each bug type's unit."""
 
     description: Description
     exact: bool
@@ -47,17 +47,17 @@ class Fitted(Stored):
     counters: list[str]
     units: list[str]
     unobserved: list[str]
-    owners: Array
+    type_units: Array
     parameters: list[Parameter]
-    norms: Norms
-    probes: list[Probe]
+    statistics: CounterStatistics
+    signal_models: list[SignalModel]
     signatures: Signatures
     paired_signatures: Signatures
-    judges: dict[Situation, Judge]
+    classifiers: dict[Situation, Classifier]
 
     @property
     def needed_parameters(self) -> list[str]:
-        return needed_parameters(self.probes)
+        return needed_parameters(self.signal_models)
 
     def declares(self, rates: Rates) -> np.ndarray:
         """By design, whether it has most of the parameters that the signals need."""
@@ -68,21 +68,25 @@ class Fitted(Stored):
         """gem5 leaves zeros out. A stat that is common in every training design, and absent from all of a design's
         workloads, is more likely unknown to its version than zero."""
         rates = Rates.of(run, self.workloads, self.counters, whole=self.description.exact)
-        common = (self.norms.lowest > COMMON).any(0) & np.array([is_stat(name) for name in self.counters])
+        common = (self.statistics.lowest > COMMON).any(0) & np.array([is_stat(name) for name in self.counters])
         lacking = common & ~(rates.values > 0).any(1)
         return replace(rates, values=np.where(lacking[:, None], np.nan, rates.values))
 
-    def assess(self, rates: Rates, references: Rates | None, least_noise: float) -> Assessment:
+    def predict(self, rates: Rates, references: Rates | None, least_noise: float) -> Prediction:
         """Either all of the designs declare their parameters, or none does."""
-        noise = estimate_noise(self.norms, self.probes, rates, references, self.exact)
+        noise = estimate_noise(self.statistics, self.signal_models, rates, references, self.exact)
         cases = Cases(rates, references, noise, least_noise)
-        judge = self.judges["paired" if references else "declared" if self.declares(rates).all() else "undeclared"]
+        classifier = self.classifiers[
+            "paired" if references else "declared" if self.declares(rates).all() else "undeclared"
+        ]
         signatures = self.paired_signatures if references else self.signatures
-        symptoms = [probe.measure(cases) for probe in self.probes]
-        matches = signatures.match(self.norms.features(cases))
-        features = suspicion(symptoms, rates, self.counters, self.units, self.unobserved)
-        shares, chance = judge.weigh(with_matches(features, matches, self.owners))
+        residuals = [model.measure(cases) for model in self.signal_models]
+        matches = signatures.match(self.statistics.features(cases))
+        features = unit_features(residuals, rates, self.counters, self.units, self.unobserved)
+        probabilities, bug_probability = classifier.predict(with_matches(features, matches, self.type_units))
         if references:
-            shares = np.sqrt(shares * (self.assess(rates, None, least_noise).shares + _LEAST_SHARE))
-            shares /= shares.sum(1, keepdims=True)
-        return Assessment(cases, signatures, symptoms, matches, shares, chance)
+            probabilities = np.sqrt(
+                probabilities * (self.predict(rates, None, least_noise).probabilities + _LEAST_SHARE)
+            )
+            probabilities /= probabilities.sum(1, keepdims=True)
+        return Prediction(cases, signatures, residuals, matches, probabilities, bug_probability)

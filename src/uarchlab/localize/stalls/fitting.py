@@ -6,16 +6,16 @@ import numpy as np
 
 from uarchlab.localize.declarations import usual_references
 from uarchlab.localize.stalls.cases import Cases, Labels
+from uarchlab.localize.stalls.classifier import Classifier
+from uarchlab.localize.stalls.counter_statistics import CounterStatistics
 from uarchlab.localize.stalls.description import Description, built_in_description
 from uarchlab.localize.stalls.fitted import Fitted
-from uarchlab.localize.stalls.judge import Judge
-from uarchlab.localize.stalls.norms import Norms
 from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
+from uarchlab.localize.stalls.signal_model import Residual, fit_signal, needed_parameters
 from uarchlab.localize.stalls.signatures import SignatureFit
 from uarchlab.localize.stalls.statistics import quantile
-from uarchlab.localize.stalls.suspicion import suspicion
-from uarchlab.localize.stalls.symptoms import Symptom, fit_probe, needed_parameters
+from uarchlab.localize.stalls.unit_features import unit_features
 from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
 
@@ -39,7 +39,7 @@ def fit(training: Dataset, description: Description | None) -> Fitted:
     observed = sorted(described & {*units})
     unobserved = [unit for unit in units if unit in description.unobserved or unit not in observed]
 
-    norms = Norms.fit(rates, ~labels.buggy)
+    statistics = CounterStatistics.fit(rates, ~labels.buggy)
     has_reference = labels.buggy & usual_references(training)[rates.designs].isin(rates.designs).to_numpy()
     quiet = np.zeros(rates.values.shape[:2])
     alone, pairs = Cases(rates, None, quiet), Cases(rates, _references(training, rates), quiet)
@@ -47,38 +47,40 @@ def fit(training: Dataset, description: Description | None) -> Fitted:
         str(name): Parameter.fit(values) for name, values in rates.parameters.dropna(axis=1, how="all").items()
     }
     signals = [signal for signal in signals if signal.unit in units]
-    fits = [fit_probe(one, counters, parameters, pairs, labels) for one in progress(signals, "Signals", len(signals))]
-    probes, undeclared, declared = [one[0] for one in fits], [one[1] for one in fits], [one[2] for one in fits]
+    fits = [fit_signal(one, counters, parameters, pairs, labels) for one in progress(signals, "Signals", len(signals))]
+    signal_models, undeclared, declared = [one[0] for one in fits], [one[1] for one in fits], [one[2] for one in fits]
 
     types, first = np.unique(labels.types[labels.buggy], return_index=True)
-    owners = np.array([units.index(unit) for unit in labels.units[labels.buggy][first]])
+    type_units = np.array([units.index(unit) for unit in labels.units[labels.buggy][first]])
 
     targets = (labels.types[:, None] == types).astype(float)
-    signatures, paired_signatures = (SignatureFit(norms.features(cases), targets) for cases in (alone, pairs))
+    signatures, paired_signatures = (SignatureFit(statistics.features(cases), targets) for cases in (alone, pairs))
 
-    def judge(symptoms: list[Symptom], signatures: SignatureFit) -> Judge:
-        features = suspicion(symptoms, rates, counters, units, unobserved)
-        return Judge.fit(features, signatures, labels, types, owners, units, observed)
+    def classifier(residuals: list[Residual], signatures: SignatureFit) -> Classifier:
+        features = unit_features(residuals, rates, counters, units, unobserved)
+        return Classifier.fit(features, signatures, labels, types, type_units, units, observed)
 
     return Fitted(
         description=description,
         exact=description.exact
-        or bool(norms.fixed.any() and (pairs.slowdown[has_reference] == 0).sum() >= _EXACT_TIES),
+        or bool(statistics.fixed.any() and (pairs.slowdown[has_reference] == 0).sum() >= _EXACT_TIES),
         workloads=training.workloads,
         counters=counters,
         units=units,
         unobserved=unobserved,
-        owners=owners,
+        type_units=type_units,
         # Other text may be a note, which differs for every architecture.
-        parameters=[one for one in parameters.values() if one.name in needed_parameters(probes) or not one.choices],
-        norms=norms,
-        probes=probes,
+        parameters=[
+            one for one in parameters.values() if one.name in needed_parameters(signal_models) or not one.choices
+        ],
+        statistics=statistics,
+        signal_models=signal_models,
         signatures=signatures.signatures(),
         paired_signatures=paired_signatures.signatures(),
-        judges={
-            "undeclared": judge(undeclared, signatures),
-            "declared": judge(declared, signatures),
-            "paired": judge([probe.measure(pairs) for probe in probes], paired_signatures),
+        classifiers={
+            "undeclared": classifier(undeclared, signatures),
+            "declared": classifier(declared, signatures),
+            "paired": classifier([model.measure(pairs) for model in signal_models], paired_signatures),
         },
     )
 

@@ -12,7 +12,7 @@ from uarchlab.support.stored import Stored
 
 # Events per instruction that are as good as none, on the ratio scale.
 _NEGLIGIBLE = 1e-3
-_STIFFNESS = {"sum": 1.0, "ratio": 0.03, "bound": 0}
+_POOLING = {"sum": 1.0, "ratio": 0.03, "bound": 0}
 
 
 class Cause(Stored):
@@ -94,7 +94,7 @@ class Formula(Stored):
             columns.append(self.to_scale(rates.values[..., cause.counters].sum(2) * cause.factor(rates)))
         for parameter in self.parameters:
             columns += [column[:, None] * columns[0] for column in parameter.encode(rates.parameters).T]
-        return Problem(target, np.stack(columns, 2), len(self.causes), _STIFFNESS[self.signal.scale])
+        return Problem(target, np.stack(columns, 2), len(self.causes), _POOLING[self.signal.scale])
 
     def proportions(self, rates: Rates) -> np.ndarray:
         """Designs x columns: the logarithm of the first size, alone and over each of the other sizes."""

@@ -12,8 +12,8 @@ from uarchlab.localize.findings import Evidence, Verdict, rounded
 from uarchlab.localize.method import Method, Scores
 from uarchlab.localize.selection import Selection
 from uarchlab.localize.stalls.description import Description
-from uarchlab.localize.stalls.evidence import Witness
-from uarchlab.localize.stalls.fitted import Assessment, Fitted
+from uarchlab.localize.stalls.evidence import Explainer
+from uarchlab.localize.stalls.fitted import Fitted, Prediction
 from uarchlab.localize.stalls.fitting import fit
 from uarchlab.localize.stalls.verdicts import verdicts_alone
 from uarchlab.support.settings import Settings
@@ -34,7 +34,7 @@ class StallsSettings(Settings):
         if not isinstance(values, dict):
             return values
         if values.get("least_slowdown", 0.0005) != 0.0005:
-            logging.getLogger(__name__).warning("least_slowdown is not used; give `locate --tolerance` in its place")
+            logging.getLogger(__name__).warning("least_slowdown is not used; give `locate --error_model` in its place")
         return {key: value for key, value in values.items() if key != "least_slowdown"}
 
 
@@ -61,7 +61,7 @@ class Stalls(Method):
 
     @property
     def diagnostics(self) -> dict[str, float]:
-        return {"signals": len(self._fitted.probes)}
+        return {"signals": len(self._fitted.signal_models)}
 
     def fit(self, training: Dataset, selection: Selection) -> None:
         self._fitted = fit(training, self.settings.description)
@@ -73,28 +73,28 @@ class Stalls(Method):
         """A unit's score is its probability if there is a bug."""
         fitted, tables = self._fitted, []
         verdicts: dict[str, Verdict] = {}
-        assessed: dict[str, tuple[Assessment, int]] = {}
-        for assessment in self._assess(run):
-            designs = assessment.cases.rates.designs
-            if assessment.cases.references is None:
-                verdicts |= dict(zip(designs, verdicts_alone(fitted, assessment), strict=True))
-            healthy = 1 - assessment.chance
-            tables.append(pd.DataFrame(assessment.shares, designs, fitted.units).assign(**{BUG_FREE: healthy}))
-            assessed |= {design: (assessment, row) for row, design in enumerate(designs)}
+        predicted: dict[str, tuple[Prediction, int]] = {}
+        for prediction in self._predict(run):
+            designs = prediction.cases.rates.designs
+            if prediction.cases.references is None:
+                verdicts |= dict(zip(designs, verdicts_alone(fitted, prediction), strict=True))
+            healthy = 1 - prediction.bug_probability
+            tables.append(pd.DataFrame(prediction.probabilities, designs, fitted.units).assign(**{BUG_FREE: healthy}))
+            predicted |= {design: (prediction, row) for row, design in enumerate(designs)}
         windows = run.counters.groupby("design")
 
         def explain(design: str) -> dict[str, list[Evidence]]:
-            return Witness(fitted, *assessed[design], windows.get_group(design)).evidence()
+            return Explainer(fitted, *predicted[design], windows.get_group(design)).evidence()
 
         return Scores(pd.concat(tables).map(rounded, digits=6), verdicts=verdicts, explain=explain)
 
     def save(self, folder: Path) -> None:
-        (folder / _FILE).write_text(self._fitted.model_dump_json(), encoding="utf-8")
+        self._fitted.save(folder / _FILE)
 
     def load(self, folder: Path) -> None:
-        self._fitted = Fitted.model_validate_json((folder / _FILE).read_bytes())
+        self._fitted = Fitted.load(folder / _FILE)
 
-    def _assess(self, run: Dataset) -> Iterator[Assessment]:
+    def _predict(self, run: Dataset) -> Iterator[Prediction]:
         """The designs in groups, by what is declared about them."""
         fitted, noise = self._fitted, self.settings.noise
         noise = _USUAL_NOISE * (not fitted.exact) if noise is None else noise
@@ -102,4 +102,4 @@ class Stalls(Method):
         references = rates.designs.get_indexer(run.labels["reference"].reindex(rates.designs))
         groups = pd.Series(references).groupby([references >= 0, fitted.declares(rates)]).indices
         for (is_paired, _), rows in groups.items():
-            yield fitted.assess(rates.take(rows), rates.take(references[rows]) if is_paired else None, noise)
+            yield fitted.predict(rates.take(rows), rates.take(references[rows]) if is_paired else None, noise)

@@ -35,7 +35,7 @@ class Parameter(Stored):
         sizes = self._sizes(declared)
         return np.log(np.where(sizes == 0, 0.1, sizes / (self.usual or 1)))[:, None]
 
-    def objections(self, parameters: pd.DataFrame) -> dict[str, str]:
+    def out_of_range(self, parameters: pd.DataFrame) -> dict[str, str]:
         """By design, where its declared value is unlike the training designs': why."""
         declared = self._declared(parameters).dropna()
         if self.choices:

@@ -1,4 +1,4 @@
-"""A robust linear model for each workload, whose slopes are drawn towards those that all workloads share."""
+"""A linear model for each workload, by Cauchy-weighted IRLS with partial pooling of the slopes over workloads."""
 
 from dataclasses import dataclass
 
@@ -15,13 +15,13 @@ _TINY = 1e-5
 class Problem:
     """`causes` is designs x workloads x columns: a constant, then `shared` counts, then parameters.
 
-    `stiffness` says how little a workload's slopes on the counts may stray from the shared ones.
+    `pooling` says how little a workload's slopes on the counts may stray from the shared ones.
     """
 
     target: np.ndarray
     causes: np.ndarray
     shared: int
-    stiffness: float
+    pooling: float
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,12 @@ class Fit:
     """By workload: the coefficients, and their jackknife covariance. `errors` are each design's, with its fold
     left out."""
 
-    lines: np.ndarray
+    coefficients: np.ndarray
     covariance: np.ndarray
     errors: np.ndarray
 
 
-def fit_lines(problem: Problem, used: np.ndarray, folds: np.ndarray) -> Fit:
+def fit_regressions(problem: Problem, used: np.ndarray, folds: np.ndarray) -> Fit:
     """Fit on the `used` designs."""
     known = ~np.isnan(problem.target + problem.causes.sum(2))
     centre = mean(np.where(known[..., None], problem.causes, np.nan), 0)
@@ -44,22 +44,22 @@ def fit_lines(problem: Problem, used: np.ndarray, folds: np.ndarray) -> Fit:
     errors = target - mean(np.where(fitted, target, np.nan), 0)
     scale = np.sqrt(mean(np.where(fitted, errors**2, np.nan), 0)) + _TINY
     for _ in range(_ROUNDS):
-        lines = _solve(problem, causes, target, weights, scale)
-        errors = target - (causes * lines).sum(2)
+        coefficients = _solve(problem, causes, target, weights, scale)
+        errors = target - (causes * coefficients).sum(2)
         scale = spread(np.where(fitted, errors, np.nan)) + _TINY
         weights = fitted / (1 + (errors / scale) ** 2 / 4)
-    shifts = np.zeros((folds.max() + 1, *lines.shape))
+    shifts = np.zeros((folds.max() + 1, *coefficients.shape))
     for fold in np.unique(folds):
         aside = folds == fold
         if not fitted[~aside].any():
             continue
         others = _solve(problem, causes, target, weights * ~aside[:, None], scale)
         errors[aside] = target[aside] - (causes[aside] * others).sum(2)
-        shifts[fold] = others - lines
-    for table in (lines, shifts):
+        shifts[fold] = others - coefficients
+    for table in (coefficients, shifts):
         table[..., 0] -= (table * centre).sum(-1)
-    lines[~fitted.any(0)] = np.nan
-    return Fit(lines, np.einsum("fwi,fwj->wij", shifts, shifts), np.where(known, errors, np.nan))
+    coefficients[~fitted.any(0)] = np.nan
+    return Fit(coefficients, np.einsum("fwi,fwj->wij", shifts, shifts), np.where(known, errors, np.nan))
 
 
 def _solve(
@@ -70,7 +70,7 @@ def _solve(
     columns = np.arange(causes.shape[2])
     is_shared, eye = (columns > 0) & (columns <= problem.shared), np.eye(len(columns))
     size, variance = gram[:, :1, :1] + _TINY, scale[:, None, None] ** 2
-    penalty = eye * (size * np.where(is_shared, problem.stiffness * variance, _PARAMETER_PENALTY * (columns > 0)))
+    penalty = eye * (size * np.where(is_shared, problem.pooling * variance, _PARAMETER_PENALTY * (columns > 0)))
     inverse = np.linalg.inv(gram + penalty + eye * (1e-12 * gram + 1e-18))
     # The shared slopes that make the workloads' penalised fits best, with each workload weighed by its precision.
     curvature = ((penalty - penalty @ inverse @ penalty) / size / variance).sum(0) * np.outer(is_shared, is_shared)

@@ -5,25 +5,27 @@ from collections.abc import Iterator
 import numpy as np
 
 from uarchlab.localize.findings import Verdict
-from uarchlab.localize.stalls.fitted import Assessment, Fitted
+from uarchlab.localize.stalls.fitted import Fitted, Prediction
 from uarchlab.support.errors import listing
 
 # A trace is this noisy only if it is of other code, or was cut short.
 _MOST_NOISE = 0.3
-_MOST_STRAY = 0.08
+_MOST_OUTLIERS = 0.08
 
 
-def verdicts_alone(fitted: Fitted, assessment: Assessment) -> Iterator[Verdict]:
+def verdicts_alone(fitted: Fitted, prediction: Prediction) -> Iterator[Verdict]:
     """A design that is declared like the training designs and does not act like them has a bug."""
-    rates, noise = assessment.cases.rates, assessment.cases.noise
-    objections = [parameter.objections(rates.parameters) for parameter in fitted.parameters]
-    strays, is_declared = fitted.norms.stray_share(rates), fitted.declares(rates)
-    for row, (design, chance) in enumerate(zip(rates.designs, assessment.chance.round(4).tolist(), strict=True)):
-        reasons = [by_design[design] for by_design in objections if design in by_design]
+    rates, noise = prediction.cases.rates, prediction.cases.noise
+    out_of_range = [parameter.out_of_range(rates.parameters) for parameter in fitted.parameters]
+    outliers, is_declared = fitted.statistics.outlier_share(rates), fitted.declares(rates)
+    for row, (design, chance) in enumerate(
+        zip(rates.designs, prediction.bug_probability.round(4).tolist(), strict=True)
+    ):
+        reasons = [by_design[design] for by_design in out_of_range if design in by_design]
         if other := _other_runs(fitted, noise[row], "training"):
             reasons.append(other)
-        elif strays[row] > _MOST_STRAY and not (is_declared[row] and chance > 0.5):
-            reasons.append(f"{strays[row]:.0%} of its counts lie well outside the training designs' range")
+        elif outliers[row] > _MOST_OUTLIERS and not (is_declared[row] and chance > 0.5):
+            reasons.append(f"{outliers[row]:.0%} of its counts lie well outside the training designs' range")
         if reasons:
             yield Verdict("unfamiliar", "; ".join(reasons))
         else:

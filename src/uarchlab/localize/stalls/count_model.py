@@ -6,13 +6,13 @@ import numpy as np
 
 from uarchlab.localize.stalls.formula import Formula
 from uarchlab.localize.stalls.rates import CYCLES, Rates
-from uarchlab.localize.stalls.regression import Fit, fit_lines
+from uarchlab.localize.stalls.regression import Fit, fit_regressions
 from uarchlab.localize.stalls.statistics import mean, spread
 from uarchlab.support.stored import Array, Stored
 
 # The least error that is assumed: a share of the cycles, or on the ratio scale a share of the count.
 _LEAST_ERROR = {"sum": 1e-3, "bound": 1e-3, "ratio": 0.03}
-_DOUBT_PER_SHORTFALL = 5
+_EXTRAPOLATION_ERROR = 5
 _DAMPED_FROM = 10
 
 
@@ -25,16 +25,16 @@ class Excess:
     sensitivity: np.ndarray
 
 
-class Tolerance(Stored):
+class ErrorModel(Stored):
     """How large an excess is when the unit is healthy: in each workload, and how alike the workloads' are."""
 
     sigma: Array
     correlation: float
 
     @classmethod
-    def fit(cls, innocent: np.ndarray, least: np.ndarray) -> "Tolerance":
-        sigma = np.hypot(spread(innocent), least)
-        overall = mean(_damped(innocent / sigma), 1)
+    def fit(cls, unaffected: np.ndarray, least: np.ndarray) -> "ErrorModel":
+        sigma = np.hypot(spread(unaffected), least)
+        overall = mean(_damped(unaffected / sigma), 1)
         variance = float(spread(overall)) ** 2
         return cls(sigma=sigma, correlation=max(0, (variance - 1 / len(sigma)) / max(1 - 1 / len(sigma), 0.5)))
 
@@ -50,54 +50,54 @@ class Tolerance(Stored):
         return np.where(np.isnan(each).all(1), np.nan, overall), each
 
 
-class Expectation(Stored):
+class CountModel(Stored):
     formula: Formula
-    lines: Array
+    coefficients: Array
     covariance: Array
     least: Array
-    tolerance: Tolerance
+    error_model: ErrorModel
     smallest: Array
 
     @classmethod
     def fit(
-        cls, formula: Formula, rates: Rates, innocent: np.ndarray, folds: np.ndarray
-    ) -> tuple["Expectation", np.ndarray]:
+        cls, formula: Formula, rates: Rates, unaffected: np.ndarray, folds: np.ndarray
+    ) -> tuple["CountModel", np.ndarray]:
         """From the designs whose bug, if any, is in another unit. Also gives each design's excess when unseen."""
         problem = formula.problem(rates)
         if formula.signal.scale == "bound":
-            lines = np.tile(formula.bound, (problem.target.shape[1], 1))
-            errors = problem.target - (problem.causes * lines).sum(2)
-            fit = Fit(lines, np.zeros((*lines.shape, lines.shape[1])), errors)
+            coefficients = np.tile(formula.bound, (problem.target.shape[1], 1))
+            errors = problem.target - (problem.causes * coefficients).sum(2)
+            fit = Fit(coefficients, np.zeros((*coefficients.shape, coefficients.shape[1])), errors)
         else:
-            fit = fit_lines(problem, innocent, folds)
+            fit = fit_regressions(problem, unaffected, folds)
         cycles = mean(rates.values[..., CYCLES], 0)
         least = _LEAST_ERROR[formula.signal.scale] * (np.ones_like(cycles) if formula.is_ratio else cycles + 1e-6)
         errors = formula.wrong_side(fit.errors)
         smallest = np.fmin.reduce(formula.proportions(rates), 0)
-        tolerance = Tolerance.fit(errors[innocent], least)
-        fitted = {"lines": fit.lines, "covariance": fit.covariance, "least": least, "smallest": smallest}
-        return cls(formula=formula, tolerance=tolerance, **fitted), errors
+        error_model = ErrorModel.fit(errors[unaffected], least)
+        fitted = {"coefficients": fit.coefficients, "covariance": fit.covariance, "least": least, "smallest": smallest}
+        return cls(formula=formula, error_model=error_model, **fitted), errors
 
     @property
     def balances(self) -> bool:
         """Whether the causes account for the count exactly."""
-        return self.formula.signal.scale == "sum" and bool(np.median(self.tolerance.sigma / self.least) < 1.01)
+        return self.formula.signal.scale == "sum" and bool(np.median(self.error_model.sigma / self.least) < 1.01)
 
-    def doubt(self, rates: Rates) -> np.ndarray:
+    def prediction_error(self, rates: Rates) -> np.ndarray:
         """By design and workload, the further error to allow where the fit has little to go on. That includes a
         structure that is declared smaller than any in training, which may well fill up where those never did."""
         shortfall = np.nan_to_num(self.smallest - self.formula.proportions(rates)).max(1, initial=0)
         causes = self.formula.problem(rates).causes
         variance = np.einsum("dwi,wij,dwj->dw", causes, self.covariance, causes).clip(0)
-        return np.hypot(_DOUBT_PER_SHORTFALL * shortfall[:, None] * self.formula.is_ratio, np.sqrt(variance))
+        return np.hypot(_EXTRAPOLATION_ERROR * shortfall[:, None] * self.formula.is_ratio, np.sqrt(variance))
 
     def excess(self, rates: Rates, workloads: np.ndarray | slice = slice(None)) -> Excess:
-        problem, lines = self.formula.problem(rates), self.lines[workloads]
-        parts, counts = problem.causes * lines, slice(1, 1 + problem.shared)
+        problem, coefficients = self.formula.problem(rates), self.coefficients[workloads]
+        parts, counts = problem.causes * coefficients, slice(1, 1 + problem.shared)
         amount = self.formula.wrong_side(problem.target - parts.sum(2))
         if not self.formula.is_ratio:
             return Excess(amount, np.sqrt(problem.target**2 + (parts[..., counts] ** 2).sum(2)))
-        return Excess(amount, np.sqrt(1 + (lines[:, counts] ** 2).sum(1)) * np.ones_like(amount))
+        return Excess(amount, np.sqrt(1 + (coefficients[:, counts] ** 2).sum(1)) * np.ones_like(amount))
 
 
 def _damped(sigmas: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from uarchlab.localize.stalls.cases import Cases, Labels
+from uarchlab.localize.stalls.count_model import CountModel, ErrorModel
 from uarchlab.localize.stalls.description import Signal
-from uarchlab.localize.stalls.expectation import Expectation, Tolerance
 from uarchlab.localize.stalls.formula import Formula
 from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
@@ -18,7 +18,7 @@ _LEAST_PAIRED = 10
 
 
 @dataclass(frozen=True)
-class Symptom:
+class Residual:
     """One signal on some designs. `amount` is by design and workload, and so is `each`, its standard deviations;
     `sigmas` sums those up by design."""
 
@@ -27,10 +27,10 @@ class Symptom:
     sigmas: np.ndarray
     each: np.ndarray
 
-    def or_else(self, other: "Symptom") -> "Symptom":
+    def or_else(self, other: "Residual") -> "Residual":
         """`other` for the designs that this could not be measured on."""
         known = ~np.isnan(self.sigmas)
-        return Symptom(
+        return Residual(
             self.signal,
             np.where(known[:, None], self.amount, other.amount),
             np.where(known, self.sigmas, other.sigmas),
@@ -38,59 +38,59 @@ class Symptom:
         )
 
 
-class Probe(Stored):
+class SignalModel(Stored):
     """One signal's models: without the parameters, with them where it has any, and against a reference."""
 
-    plain: Expectation
-    declared: Expectation | None
-    paired: Tolerance
+    plain: CountModel
+    declared: CountModel | None
+    paired: ErrorModel
 
     @property
     def signal(self) -> Signal:
         return self.plain.formula.signal
 
-    def measure(self, cases: Cases) -> Symptom:
+    def measure(self, cases: Cases) -> Residual:
         if cases.references is None:
             plain = _alone(self.plain, cases)
             return _alone(self.declared, cases).or_else(plain) if self.declared else plain
         amount, size = _difference(self.plain, cases.rates, cases.references), cases.change[:, None]
         noise = cases.noise * self.plain.excess(cases.rates).sensitivity
-        return Symptom(self.signal, amount, *self.paired.sigmas(amount / size, noise / size))
+        return Residual(self.signal, amount, *self.paired.sigmas(amount / size, noise / size))
 
 
-def fit_probe(
+def fit_signal(
     signal: Signal, counters: Sequence[str], parameters: Mapping[str, Parameter], pairs: Cases, labels: Labels
-) -> tuple[Probe, Symptom, Symptom]:
-    """Also gives the training designs' symptoms as if each were new, without its parameters and with them."""
+) -> tuple[SignalModel, Residual, Residual]:
+    """Also gives the training designs' residuals as if each were new, without its parameters and with them."""
     assert pairs.references is not None
-    innocent = ~np.isin(labels.units, [signal.unit, *signal.also])
+    unaffected = ~np.isin(labels.units, [signal.unit, *signal.also])
     formula = Formula.of(signal, counters, parameters)
-    plain, errors = Expectation.fit(formula.without_parameters(), pairs.rates, innocent, labels.folds)
+    plain, errors = CountModel.fit(formula.without_parameters(), pairs.rates, unaffected, labels.folds)
     undeclared = best = _new_design(plain, errors, 0)
     declared = None
     if formula.declared:
-        declared, errors = Expectation.fit(formula, pairs.rates, innocent, labels.folds)
+        declared, errors = CountModel.fit(formula, pairs.rates, unaffected, labels.folds)
         best = _new_design(declared, errors, 0).or_else(undeclared)
     per_lost_cycle = _difference(plain, pairs.rates, pairs.references) / pairs.change[:, None]
-    paired = Tolerance.fit(per_lost_cycle[innocent & labels.buggy], _LEAST_PAIRED * plain.least)
-    return Probe(plain=plain, declared=declared, paired=paired), undeclared, best
+    paired = ErrorModel.fit(per_lost_cycle[unaffected & labels.buggy], _LEAST_PAIRED * plain.least)
+    return SignalModel(plain=plain, declared=declared, paired=paired), undeclared, best
 
 
-def needed_parameters(probes: list[Probe]) -> list[str]:
-    return sorted({one.name for probe in probes if probe.declared for one in probe.declared.formula.declared})
+def needed_parameters(signal_models: list[SignalModel]) -> list[str]:
+    return sorted({one.name for model in signal_models if model.declared for one in model.declared.formula.declared})
 
 
-def _alone(expectation: Expectation, cases: Cases) -> Symptom:
-    excess = expectation.excess(cases.rates)
-    error = np.hypot(cases.noise * excess.sensitivity, expectation.doubt(cases.rates))
-    return _new_design(expectation, excess.amount, error)
+def _alone(count_model: CountModel, cases: Cases) -> Residual:
+    excess = count_model.excess(cases.rates)
+    error = np.hypot(cases.noise * excess.sensitivity, count_model.prediction_error(cases.rates))
+    return _new_design(count_model, excess.amount, error)
 
 
-def _new_design(expectation: Expectation, amount: np.ndarray, error: np.ndarray | float) -> Symptom:
-    signal = expectation.formula.signal
+def _new_design(count_model: CountModel, amount: np.ndarray, error: np.ndarray | float) -> Residual:
+    signal = count_model.formula.signal
     amount = amount * np.nan if signal.versus == "reference" else amount
-    return Symptom(signal, amount, *expectation.tolerance.sigmas(amount, error))
+    return Residual(signal, amount, *count_model.error_model.sigmas(amount, error))
 
 
-def _difference(expectation: Expectation, rates: Rates, references: Rates) -> np.ndarray:
-    return expectation.excess(rates).amount - expectation.excess(references).amount
+def _difference(count_model: CountModel, rates: Rates, references: Rates) -> np.ndarray:
+    return count_model.excess(rates).amount - count_model.excess(references).amount

@@ -11,10 +11,10 @@ from uarchlab.traces.dataset import TOTALS
 COMMON = 0.01  # events per instruction
 # A counter is fixed by the program if it is common, and no architecture or bug moves it by more than this.
 _FIXED_WITHIN = 0.003
-_STRAY_FACTOR = 1.5
+_OUTLIER_FACTOR = 1.5
 
 
-class Norms(Stored):
+class CounterStatistics(Stored):
     """`lengths` has each workload's instructions, where the designs agree on them; the rest are workloads x
     counters. `floor` is the rate below which differences mean nothing."""
 
@@ -26,7 +26,7 @@ class Norms(Stored):
     fixed: Array
 
     @classmethod
-    def fit(cls, rates: Rates, is_healthy: np.ndarray) -> "Norms":
+    def fit(cls, rates: Rates, is_healthy: np.ndarray) -> "CounterStatistics":
         values = rates.values
         usual, lowest, highest = mean(values, 0), np.fmin.reduce(values, 0), np.fmax.reduce(values, 0)
         fixed = (usual > COMMON) & (highest - lowest < _FIXED_WITHIN * usual)
@@ -40,10 +40,10 @@ class Norms(Stored):
     def logarithms(self, values: np.ndarray) -> np.ndarray:
         return np.log(values + self.floor)
 
-    def stray_share(self, rates: Rates) -> np.ndarray:
+    def outlier_share(self, rates: Rates) -> np.ndarray:
         """By design, the share of the counts that differ between training designs and lie well outside their range."""
         values = rates.values + self.floor
-        low, high = (self.lowest + self.floor) / _STRAY_FACTOR, (self.highest + self.floor) * _STRAY_FACTOR
+        low, high = (self.lowest + self.floor) / _OUTLIER_FACTOR, (self.highest + self.floor) * _OUTLIER_FACTOR
         counted = ~np.isnan(values) & ~self.fixed & (self.highest > 0)
         return mean(np.where(counted, (values < low) | (values > high), np.nan), (1, 2))
 
