@@ -1,6 +1,6 @@
 """Simulate architectures that no study has: each bug-free, with single bugs, and with a pair of bugs.
 
-Usage: python benchmarks/fresh_architectures.py WORKLOADS OUTPUT [--seed N] [--seen-only]
+Usage: python benchmarks/fresh_architectures.py WORKLOADS OUTPUT [--seed N] [--seen-only] [--bugs N]
 """
 
 import argparse
@@ -16,7 +16,6 @@ from uarchsim.simulation import simulate
 from uarchsim.tracing.storage import load_workload
 
 ARCHITECTURES = 100
-SINGLE_BUGS = 3
 
 
 def draw_architecture(name: str, draw: random.Random) -> Architecture:
@@ -55,6 +54,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seen-only", action="store_true", help="only bugs of the training designs, for development")
+    parser.add_argument("--bugs", type=int, default=3, help="single bugs on each architecture; one gives no pair")
     options = parser.parse_args()
 
     draw = random.Random(options.seed)
@@ -62,7 +62,7 @@ def main() -> None:
     architectures = [draw_architecture(f"fresh-{number}", draw) for number in range(ARCHITECTURES)]
     designs = {}
     for architecture in architectures:
-        singles = draw.sample(bugs, SINGLE_BUGS)
+        singles = draw.sample(bugs, options.bugs)
         pair = [singles[0], next((bug for bug in singles if bug.unit != singles[0].unit), singles[0])]
         for held in ([], *([bug] for bug in singles), pair[: len(set(pair))]):
             name = "+".join(bug.name for bug in held) or "bug-free"

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pandas as pd
-
-_Z_95 = 1.959964
+from scipy.stats import binomtest
 
 
 def true_ranks(scores: pd.DataFrame, truth: pd.Series) -> np.ndarray:
@@ -16,6 +15,5 @@ def true_ranks(scores: pd.DataFrame, truth: pd.Series) -> np.ndarray:
 
 def wilson_interval(hits: int, cases: int) -> tuple[float, float]:
     """The 95% Wilson score interval of a proportion."""
-    centre = (hits + _Z_95**2 / 2) / (cases + _Z_95**2)
-    margin = _Z_95 * np.sqrt(hits * (cases - hits) / cases + _Z_95**2 / 4) / (cases + _Z_95**2)
-    return max(0.0, centre - margin), min(1.0, centre + margin)
+    low, high = binomtest(hits, cases).proportion_ci(method="wilson")
+    return low, high
