@@ -13,7 +13,7 @@ from uarchsim.outoforder import pipeline
 from uarchsim.outoforder.counters import describe_core_counters
 from uarchsim.outoforder.instruction import prepare
 from uarchsim.outoforder.setup import new_core
-from uarchsim.tracing.trace import STEP, Trace, Workload
+from uarchsim.tracing.trace import INSTRUCTION, STEP, Trace, Workload
 
 _KEPT_BY_THE_CORE = (
     Counter("instructions", "commit", "events", "Instructions committed"),
@@ -63,6 +63,11 @@ class Simulation:
         """Forget what has been counted, and start the first window now."""
         self._samples = [self._sample()]
         self._window_ends = int(self._clock[0]) + self._window_cycles
+
+    def compile(self) -> None:
+        """Compile the model or load it from the cache now, rather than at the first `feed`."""
+        nothing = Trace(np.empty(0, INSTRUCTION), np.empty(0, STEP))
+        pipeline.run_until(self._cores, *self._prepare(nothing), self._window_ends)
 
     def warm(self, trace: Trace) -> None:
         """Quickly train the caches and predictors on `trace`, without timing it; then reset the counters."""

@@ -11,7 +11,7 @@ MAX_WINDOW = 1024
 MAX_UNITS = 16
 MAX_PREDICTOR_ENTRIES = 65536
 MAX_RETURN_STACK = 64
-MAX_MISS_REGISTERS = 64
+MAX_MSHRS = 64
 MAX_L1_KIB = 1024
 MAX_L2_KIB = 16384
 MAX_L3_KIB = 65536
@@ -66,12 +66,12 @@ class Architecture(BaseModel):
     fp_sqrt_latency: int = _parameter("Cycles of a square root, unpipelined", 1, 200, 24)
     l1i_ways: int = _parameter("L1 instruction cache ways", 1, 64, 8)
     l1i_latency: int = _parameter("Cycles of an L1 instruction lookup", 1, 100, 1)
-    l1d_mshrs: int = _parameter("L1 data miss registers", 1, MAX_MISS_REGISTERS, 10)
-    l2_mshrs: int = _parameter("L2 miss registers", 1, MAX_MISS_REGISTERS, 20)
+    l1d_mshrs: int = _parameter("L1 datan MSHRs", 1, MAX_MSHRS, 10)
+    l2_mshrs: int = _parameter("L2 miss registers", 1, MAX_MSHRS, 20)
     l3_kib: int = _parameter("L3 size, KiB; 0 for none", 0, MAX_L3_KIB, 0)
     l3_ways: int = _parameter("L3 ways", 1, 64, 16)
     l3_latency: int = _parameter("Cycles of an L3 lookup", 1, 200, 24)
-    l3_mshrs: int = _parameter("L3 miss registers", 1, MAX_MISS_REGISTERS, 32)
+    l3_mshrs: int = _parameter("L3 miss registers", 1, MAX_MSHRS, 32)
     prefetcher: Literal["none", "spp"] = Field("none", description="L2 prefetcher: none, or signature path")
     cache_bus_latency: int = _parameter("Cycles to the next cache level and back", 0, 100, 3)
     memory_bus_latency: int = _parameter("Cycles from the last cache to memory and back", 0, 200, 12)

@@ -111,11 +111,11 @@ def install(memory: Memory, level: int, line: int, asked: int, arrives: int) -> 
 
 
 @kernel
-def first_free_register(cache: Cache) -> int:
-    """The miss register that is free soonest."""
-    first, soonest = 0, cache.register_free[0]
-    for register in range(1, cache.miss_registers):
-        free = cache.register_free[register]
-        first = register if free < soonest else first
+def first_free_mshr(cache: Cache) -> int:
+    """The MSHR that is free soonest."""
+    first, soonest = 0, cache.mshr_free_at[0]
+    for mshr in range(1, cache.mshr_count):
+        free = cache.mshr_free_at[mshr]
+        first = mshr if free < soonest else first
         soonest = min(soonest, free)
     return first

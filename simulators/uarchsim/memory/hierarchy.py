@@ -3,7 +3,7 @@
 from uarchsim.bugs.triggers import Trigger, delay
 from uarchsim.kernels import kernel, rare_kernel, signed, spliced_kernel
 from uarchsim.memory.cache import ABSENT, look_up, set_start
-from uarchsim.memory.misses import bring
+from uarchsim.memory.misses import fill
 from uarchsim.memory.prefetcher import prefetch
 from uarchsim.memory.state import L1D, L1I, LINE_BITS, Memory
 
@@ -11,7 +11,7 @@ from uarchsim.memory.state import L1D, L1I, LINE_BITS, Memory
 @spliced_kernel
 def read_instructions(memory: Memory, line: int, cycle: int) -> int:
     ready = look_up(memory, signed(L1I), line, cycle, False)
-    return ready if ready != ABSENT else bring(memory, signed(L1I), line, cycle)
+    return ready if ready != ABSENT else fill(memory, signed(L1I), line, cycle)
 
 
 @spliced_kernel
@@ -39,7 +39,7 @@ def write_data(memory: Memory, address: int, cycle: int) -> int:
 @rare_kernel
 def _miss_data(memory: Memory, line: int, cycle: int) -> int:
     _watch_for_burst(memory.bugs.other.miss_burst_delay, cycle)
-    arrives = bring(memory, signed(L1D), line, cycle)
+    arrives = fill(memory, signed(L1D), line, cycle)
     if memory.prefetcher.enabled:
         cache = memory.caches[L1D]
         prefetch(memory, line, cache.miss_sent + cache.latency + cache.bus_latency)

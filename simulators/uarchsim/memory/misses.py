@@ -2,7 +2,7 @@
 
 from uarchsim.bugs.triggers import delay
 from uarchsim.kernels import kernel, rare_kernel, spliced_kernel
-from uarchsim.memory.cache import ABSENT, find, first_free_register, install, look_up, set_start, touch
+from uarchsim.memory.cache import ABSENT, find, first_free_mshr, install, look_up, set_start, touch
 from uarchsim.memory.state import BUS_SLOTS, DRAM, L2, Memory
 
 
@@ -40,10 +40,10 @@ def _read_cache(memory: Memory, level: int, line: int, cycle: int) -> tuple[int,
 
 @kernel
 def _send_miss(memory: Memory, level: int, cycle: int) -> int:
-    """Wait for a miss register; returns when the request reaches the level below."""
+    """Wait for an MSHR; returns when the request reaches the level below."""
     cache, counters = memory.caches[level], memory.counters.caches[level]
-    cache.miss_register = first_free_register(cache)
-    waits = max(0, cache.register_free[cache.miss_register] - cycle)
+    cache.mshr = first_free_mshr(cache)
+    waits = max(0, cache.mshr_free_at[cache.mshr] - cycle)
     counters.mshr_full_events += waits > 0
     counters.mshr_wait_cycles += waits
     cache.miss_seen, cache.miss_sent = cycle, cycle + waits
@@ -67,8 +67,8 @@ def _write_back(memory: Memory, level: int, line: int, cycle: int) -> None:
 
 
 @rare_kernel
-def bring(memory: Memory, first_level: int, line: int, cycle: int) -> int:
-    """Bring a line that `first_level` lacks into each level that lacks it; returns when it arrives."""
+def fill(memory: Memory, first_level: int, line: int, cycle: int) -> int:
+    """Fill a line that `first_level` lacks into each level that lacks it; returns when it arrives."""
     source, arrives = first_level, ABSENT
     while arrives == ABSENT:
         cycle = _send_miss(memory, source, cycle)
@@ -80,7 +80,7 @@ def bring(memory: Memory, first_level: int, line: int, cycle: int) -> int:
     level = first_level
     while level != source:
         cache = memory.caches[level]
-        cache.register_free[cache.miss_register] = arrives
+        cache.mshr_free_at[cache.mshr] = arrives
         memory.counters.caches[level].mshr_occupancy += arrives - cache.miss_sent
         replaced = install(memory, level, line, cache.miss_seen, arrives)
         _write_back(memory, cache.below, replaced, arrives)

@@ -6,8 +6,8 @@ signature. Lookahead follows the likeliest delta to the next signature, while co
 
 from uarchsim.bugs.triggers import strikes
 from uarchsim.kernels import kernel, rare_kernel, signed, spliced_kernel
-from uarchsim.memory.cache import ABSENT, find, first_free_register, set_start
-from uarchsim.memory.misses import bring
+from uarchsim.memory.cache import ABSENT, find, first_free_mshr, set_start
+from uarchsim.memory.misses import fill
 from uarchsim.memory.state import DELTAS, L2, PATTERNS, TRACKED_PAGES, Memory, Pattern, Prefetcher
 
 _PAGE_BITS = 6  # of a line number: pages of 4 KiB
@@ -67,10 +67,10 @@ def _request(memory: Memory, line: int, cycle: int) -> None:
     cache, counters, prefetcher = memory.caches[L2], memory.counters.prefetch, memory.prefetcher
     if find(memory, L2, line) != ABSENT:
         counters.redundant += 1
-    elif cache.register_free[first_free_register(cache)] > cycle:
+    elif cache.mshr_free_at[first_free_mshr(cache)] > cycle:
         counters.dropped += 1
     else:
-        bring(memory, signed(L2), line, cycle)
+        fill(memory, signed(L2), line, cycle)
         memory.ways[set_start(cache, line)].prefetched = True
         counters.issued += 1
         prefetcher.recently_issued += 1

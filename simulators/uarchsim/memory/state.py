@@ -10,7 +10,7 @@ from uarchsim.architectures.architecture import (
     MAX_L1_KIB,
     MAX_L2_KIB,
     MAX_L3_KIB,
-    MAX_MISS_REGISTERS,
+    MAX_MSHRS,
     Architecture,
 )
 from uarchsim.bugs.triggers import TRIGGERS, entries_left
@@ -44,10 +44,10 @@ class Cache:
     latency: int
     below: int  # the next level
     bus_latency: int  # to that level and back
-    miss_registers: int
-    register_free: list[int] = stored(int, MAX_MISS_REGISTERS)
+    mshr_count: int
+    mshr_free_at: list[int] = stored(int, MAX_MSHRS)
     # The miss that is being worked out.
-    miss_register: int
+    mshr: int
     miss_seen: int
     miss_sent: int
 
@@ -102,7 +102,7 @@ def set_up_memory(memory: np.void, architecture: Architecture) -> None:
         cache["set_mask"] = lines // ways - 1
         cache["ways"] = entries_left(ways, bugs["l1d_capacity_lost"]) if level == L1D else ways
         cache["latency"] = getattr(architecture, f"{name}_latency")
-        cache["miss_registers"] = 1 if level == L1I else getattr(architecture, f"{name}_mshrs")
+        cache["mshr_count"] = 1 if level == L1I else getattr(architecture, f"{name}_mshrs")
         cache["below"] = max(level + 1, L2)
         cache["bus_latency"] = architecture.cache_bus_latency
         first_way += lines

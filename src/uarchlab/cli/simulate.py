@@ -10,6 +10,7 @@ import typer
 import uarchlab
 from uarchlab.cli.options import AsJson, print_json
 from uarchlab.support.errors import InputError
+from uarchlab.support.progress import counting
 
 
 def simulate(
@@ -49,7 +50,9 @@ def simulate(
     except ValueError as error:
         raise InputError(f"--args or --flags: {error}") from error
     limit = {} if instruction_limit is None else {"instruction_limit": instruction_limit}
-    run = uarchlab.simulate(program, architecture, bug or [], output, window_cycles=window_cycles, **options, **limit)
+    with counting("Loading the simulator"):
+        run_program = uarchlab.simulate
+    run = run_program(program, architecture, bug or [], output, window_cycles=window_cycles, **options, **limit)
     (sys.stderr if as_json else sys.stdout).buffer.write(run.standard_output)
     sys.stderr.buffer.write(run.standard_error)
     if as_json:

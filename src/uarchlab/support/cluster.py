@@ -22,7 +22,8 @@ from typing import Any, TypeVar
 
 from uarchlab.support.digests import digest_of, file_digest
 from uarchlab.support.errors import InputError, listing
-from uarchlab.support.progress import map_threads, progress
+from uarchlab.support.parallel import map_threads
+from uarchlab.support.progress import progress
 
 VARIABLE = "UARCHLAB_SCHEDULER"
 _CONNECT_SECONDS = 5

@@ -2,15 +2,16 @@
 
 import ctypes
 import errno
-import fcntl
 import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from uarchlab.support.digests import file_names
 from uarchlab.support.errors import InputError, listing
@@ -72,8 +73,9 @@ def _drafting(output: Path) -> Iterator[tuple[Path, Path]]:
     target = output.resolve()
     scratch = target.with_name(f".partial-{target.name}")
     try:
-        with _locked(scratch):
+        with locked(target):
             _tidy(scratch, target)  # after a writer that was killed
+            scratch.mkdir()
             try:
                 yield scratch / "new", target
             finally:
@@ -85,37 +87,23 @@ def _drafting(output: Path) -> Iterator[tuple[Path, Path]]:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Make `folder`, keep other processes out of it, and then remove it."""
-    lock = folder / "lock"
-    while True:
-        folder.mkdir(parents=True, exist_ok=True)
+def locked(output: Path) -> Iterator[None]:
+    """Keep other writers of `output` waiting. The holder may enter again."""
+    target = output.resolve()
+    with FileLock(target.with_name(f".lock-{target.name}"), is_singleton=True) as lock:
         try:
-            file = lock.open("a")
-        except FileNotFoundError:  # the last holder has just removed the folder
-            continue
-        with file:
-            fcntl.flock(file, fcntl.LOCK_EX)
-            if os.fstat(file.fileno()).st_nlink:  # or else it was removed during the wait
-                try:
-                    yield
-                finally:
-                    lock.unlink()
-                    file.close()
-                    with suppress(OSError):  # the next holder is in already
-                        folder.rmdir()
-                return
+            yield
+        finally:
+            if lock.lock_counter == 1:  # filelock tries again if it finds that it has locked a removed file
+                Path(lock.lock_file).unlink(missing_ok=True)
 
 
 def _tidy(scratch: Path, target: Path) -> None:
     """Remove drafts, and put back an output that was set aside and never replaced."""
     if (scratch / "old").exists() and not target.exists():
         (scratch / "old").rename(target)
-    for path in scratch.iterdir():
-        if path.is_dir():
-            shutil.rmtree(path)
-        elif path.name != "lock":
-            path.unlink()
+    if scratch.exists():
+        shutil.rmtree(scratch)
 
 
 def _exchange(first: Path, second: Path) -> bool:

@@ -1,30 +1,39 @@
-"""Progress of long work, on standard error."""
+"""Progress of long work, on standard error. Its clock moves even while one step takes long."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+# Shorter work shows nothing. With Python's start, longer work shows within two seconds.
+_SILENT_SECONDS = 1.25
 
 
-def progress(items: Iterable[Item], description: str, total: int) -> Iterable[Item]:
-    """Pass `items` through. Work that ends within two seconds shows nothing."""
-    return tqdm(items, desc=description, total=total, delay=2, mininterval=1)
+def progress(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:
+    """Pass `items` through."""
+    with counting(description, total=total) as advance:
+        for item in items:
+            yield item
+            advance(1)
 
 
 @contextmanager
-def counting(description: str, unit: str) -> Iterator[Callable[[int], object]]:
-    """For work of unknown length: yields a function that adds to the count shown."""
-    with tqdm(desc=description, unit=unit, unit_scale=True, delay=2, mininterval=1) as bar:
-        yield bar.update
+def counting(description: str, unit: str = "", **options: Any) -> Iterator[Callable[[int], object]]:
+    """Yields a function that adds to the count shown. With no unit or total, only the time is shown."""
+    if not options:
+        options = {"unit": unit, "unit_scale": True} if unit else {"bar_format": "{desc}: {elapsed}"}
+    done = threading.Event()
+    with tqdm(desc=description, delay=_SILENT_SECONDS, mininterval=1, miniters=0, smoothing=0, **options) as bar:
 
+        def tick() -> None:
+            while not done.wait(0.25):
+                bar.update(0)
 
-def map_threads(work: Callable[[Item], Result], items: Sequence[Item], description: str) -> list[Result]:
-    """The results in order, worked out on every core."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(progress(pool.map(work, items), description, len(items)))
+        threading.Thread(target=tick, daemon=True).start()
+        try:
+            yield bar.update
+        finally:
+            done.set()

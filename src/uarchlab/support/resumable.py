@@ -1,16 +1,16 @@
 """Long jobs that use every core or a cluster, and go on after a kill from where they stopped."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-
-from joblib import Parallel, delayed
 
 from uarchlab.support.cluster import run_on_cluster, scheduler_address
 from uarchlab.support.digests import digest_of
+from uarchlab.support.outputs import locked
+from uarchlab.support.parallel import map_processes
 from uarchlab.support.portable import PortableJob
 from uarchlab.support.progress import progress
 
@@ -25,11 +25,12 @@ def checkpoints(output: Path, *inputs: object) -> Iterator[Path]:
     """
     home = output.with_name(f".resume-{output.name}")
     folder = home / digest_of(inputs)
-    if home.exists() and not folder.exists():
+    with locked(home):
+        if home.exists() and not folder.exists():
+            shutil.rmtree(home)
+        folder.mkdir(parents=True, exist_ok=True)
+        yield folder
         shutil.rmtree(home)
-    folder.mkdir(parents=True, exist_ok=True)
-    yield folder
-    shutil.rmtree(home)
 
 
 def run_jobs(jobs: Mapping[str, Job], folder: Path, description: str, workers: int = -1) -> list[Path]:
@@ -37,35 +38,21 @@ def run_jobs(jobs: Mapping[str, Job], folder: Path, description: str, workers: i
 
     Portable jobs go to the cluster, if there is one.
     """
-    pending = {folder / name: job for name, job in jobs.items() if not (folder / name).exists()}
-    portable = {path: job for path, job in pending.items() if isinstance(job, PortableJob)}
+    pending = [(folder / name, job) for name, job in jobs.items() if not (folder / name).exists()]
+    portable = [job for _, job in pending if isinstance(job, PortableJob)]
     if scheduler_address() and portable and len(portable) == len(pending):
-        finished = _finish_on_cluster(portable)
+        made = run_on_cluster(job.packed() for job in portable)
+        copies = ((pending[number][0], partial(Path.write_bytes, data=content)) for number, content in made)
+        finished: Iterator[None] = map(_finish, copies)
     else:
-        finished = Parallel(workers, return_as="generator_unordered")(
-            delayed(_finish)(job, path, Path.cwd()) for path, job in pending.items()
-        )
+        finished = map_processes(_finish, pending, workers)
     for _ in progress(finished, description, len(pending)):
         pass
     return [folder / name for name in jobs]
 
 
-def _finish_on_cluster(jobs: Mapping[Path, PortableJob]) -> Iterator[Path]:
-    paths = list(jobs)
-    for number, content in run_on_cluster(job.packed() for job in jobs.values()):
-        with _draft(paths[number]) as draft:
-            draft.write_bytes(content)
-        yield paths[number]
-
-
-def _finish(job: Job, path: Path, working_folder: Path) -> None:
-    os.chdir(working_folder)  # a worker outlives the call that started it, and the caller may have moved since
-    with _draft(path) as draft:
-        job(draft)
-
-
-@contextmanager
-def _draft(path: Path) -> Iterator[Path]:
+def _finish(part: tuple[Path, Job]) -> None:
+    path, job = part
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as scratch:
-        yield Path(scratch, path.name)
+        job(Path(scratch, path.name))
         Path(scratch, path.name).replace(path)

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from uarchlab.simulation.programs import Program, find_sources
 from uarchlab.simulation.tables import label, to_dataset
 from uarchlab.simulation.workloads import invoke
 from uarchlab.support.errors import InputError, listing
-from uarchlab.support.outputs import check_replaceable
+from uarchlab.support.outputs import check_replaceable, locked
 from uarchlab.support.progress import counting, progress
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import KIND, is_dataset, read_dataset, write_dataset
@@ -62,6 +63,8 @@ def simulate(
         if stored:
             if others := [name for name in names if not _stored_workloads(Path(name))]:
                 raise InputError(f"{listing(others)}: give stored workloads or a program, not both")
+            if len({path.resolve() for path in stored}) > len(set(workloads)):
+                raise InputError(f"{listing(names)}: two different workloads have the same name; rename one")
             if any(options.values()):
                 raise InputError(f"{names[0]}: workloads are traced already, so they take no options of a program")
             outcome = None
@@ -79,7 +82,9 @@ def simulate(
     keyed = {(design, workload): windows for workload, windows in traces.items()}
     dataset = to_dataset(keyed, [label(design, core, faults)], [core])
     if output:
-        write_dataset(dataset, Path(output))
+        with locked(Path(output)):
+            _check_output(Path(output), design, workloads)  # another run may have finished meanwhile
+            write_dataset(dataset, Path(output))
     instructions, cycles = np.sum(dataset.counters[["instructions", "cycles"]].to_numpy(), axis=0).tolist()
     if not outcome:
         return Simulated(instructions, cycles, None, b"", b"", dataset)
@@ -102,14 +107,18 @@ def _check_output(folder: Path, design: str, workloads: list[str]) -> None:
 
 
 def _run(program: Program, model: simulation.Simulation) -> Outcome:
-    with tempfile.TemporaryDirectory() as scratch, counting("Simulating", " instructions") as advance:
+    with tempfile.TemporaryDirectory() as scratch:
+        with counting("Compiling (about a minute, the first time)"), ThreadPoolExecutor() as pool:
+            building = pool.submit(program.build, Path(scratch, program.sources[0].name))
+            model.compile()
+            executable = building.result()
+        with counting("Simulating", " instructions") as advance:
 
-        def feed(chunk: Trace) -> None:
-            model.feed(chunk)
-            advance(len(chunk.steps))
+            def feed(chunk: Trace) -> None:
+                model.feed(chunk)
+                advance(len(chunk.steps))
 
-        executable = program.build(Path(scratch, program.sources[0].name))
-        try:
-            return run(invoke(program, executable), feed)
-        except SimulationError as error:
-            raise SimulationError(str(error).replace(str(executable), str(program.sources[0]))) from error
+            try:
+                return run(invoke(program, executable), feed)
+            except SimulationError as error:
+                raise SimulationError(str(error).replace(str(executable), str(program.sources[0]))) from error

@@ -18,8 +18,8 @@ KB = 1024
 STRETCHES = 32
 FOLDER = PROGRAMS["aes"].source.parent
 
-# One slip in each program's algorithm, which its own check has to notice.
-SLIPS = {
+# One mistake in each program's algorithm, which its own check has to notice.
+MISTAKES = {
     "bitcount": ("0x0f0f0f0f", "0x0f0f0f07"),
     "corners": ("xy += across * down", "xy += across * across"),
     "engine": ("+= INTEGRAL_GAIN(n) * error", "= INTEGRAL_GAIN(n) * error"),
@@ -109,9 +109,9 @@ def test_the_output_does_not_depend_on_the_optimization_level(profiles, tmp_path
     assert outcome.standard_output == profiles[name].outcome.standard_output
 
 
-@pytest.mark.parametrize("name", SLIPS)
-def test_the_check_notices_a_slip(tmp_path, name):
-    right, wrong = SLIPS[name]
+@pytest.mark.parametrize("name", MISTAKES)
+def test_the_check_notices_a_mistake(tmp_path, name):
+    right, wrong = MISTAKES[name]
     text = PROGRAMS[name].source.read_text()
     assert text.count(right) == 1
     source = tmp_path / "slipped.c"

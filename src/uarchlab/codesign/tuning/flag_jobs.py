@@ -7,8 +7,8 @@ from pathlib import Path
 
 from uarchlab.support.portable import Mirror
 from uarchsim.errors import SimulationError
+from uarchsim.flags.binary_run import record_run
 from uarchsim.flags.space import FlagSpace
-from uarchsim.flags.trial import record_trial
 from uarchsim.tracing.emulator import Invocation
 
 _NAMES_A_PATH = re.compile(r"(-I|-iquote|-isystem|-idirafter|-include|-imacros)(.*)", re.DOTALL)
@@ -35,7 +35,7 @@ def run_binary(invocation: Invocation, mirror: Mirror | None, path: Path) -> Non
     if mirror:
         files = {name: mirror.find(file) for name, file in invocation.files.items()}
         invocation = replace(invocation, executable=mirror.find(invocation.executable), files=files)
-    record_trial(invocation, path)
+    record_run(invocation, path)
 
 
 def _mirrored_flags(flags: Sequence[str], mirror: Mirror) -> Iterator[str]:

@@ -15,8 +15,8 @@ from uarchlab.support.digests import digest_of, file_digest
 from uarchlab.support.errors import InputError
 from uarchlab.support.portable import PortableJob
 from uarchlab.support.resumable import Job, run_jobs
+from uarchsim.flags.binary_run import BinaryRun, read_run
 from uarchsim.flags.space import FlagSpace, Setting
-from uarchsim.flags.trial import Trial, read_trial
 from uarchsim.inorder.profile import Profile
 from uarchsim.kernels import source_fingerprint
 
@@ -142,7 +142,7 @@ class _Search:
                 verdict = Verdict(setting, Status.COMPILE_FAILED, cause=self._executable(setting).read_text("utf-8"))
             elif (record := self._record(setting)) in first:
                 verdict = Verdict(setting, Status.DUPLICATE, first[record])
-            elif (trial := read_trial(record)).profile is None:
+            elif (trial := read_run(record)).profile is None:
                 verdict = Verdict(setting, Status.RUN_FAILED, cause=trial.failure)
             elif (trial.exit_status, trial.files_digest) != (expected.exit_status, expected.files_digest):
                 verdict = Verdict(setting, Status.WRONG_OUTPUT, cause="its output or exit status is not the baseline's")
@@ -160,8 +160,8 @@ class _Search:
         run = digest_of([file_digest(self._executable(setting)), self._inputs, source_fingerprint()])
         return self._folder / f"run-{run}.json"
 
-    def _trial(self, setting: Setting) -> Trial:
-        return read_trial(self._record(setting))
+    def _trial(self, setting: Setting) -> BinaryRun:
+        return read_run(self._record(setting))
 
 
 def inputs_digest(program: Program) -> str:

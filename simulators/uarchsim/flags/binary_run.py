@@ -11,7 +11,7 @@ from uarchsim.tracing.emulator import Invocation, run
 
 
 @dataclass(frozen=True)
-class Trial:
+class BinaryRun:
     """A run that crashed or passed its limit has only a `failure`."""
 
     failure: str = ""
@@ -20,7 +20,7 @@ class Trial:
     profile: Profile | None = None
 
 
-def record_trial(invocation: Invocation, path: Path) -> None:
+def record_run(invocation: Invocation, path: Path) -> None:
     evaluator = Evaluator()
     try:
         outcome = run(invocation, evaluator.feed)
@@ -31,10 +31,10 @@ def record_trial(invocation: Invocation, path: Path) -> None:
     path.write_text(json.dumps(record | {"profile": evaluator.profile().to_record()}))
 
 
-def read_trial(path: Path) -> Trial:
+def read_run(path: Path) -> BinaryRun:
     try:
         record = json.loads(path.read_bytes())
         profile = None if "failure" in record else Profile.from_record(record.pop("profile"))
-        return Trial(**record, profile=profile)
+        return BinaryRun(**record, profile=profile)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise SimulationError(f"{path}: is damaged; delete it ({error})") from error
