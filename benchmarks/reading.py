@@ -48,7 +48,7 @@ def write_file(path: Path, stats: list[str], megabytes: int) -> None:
 
 def measure(reader: str, path: Path) -> str:
     if reader == "uarchlab":
-        from uarchlab.traces.runs import inspect
+        from uarchlab.traces.inspection import inspect
 
         start = time.process_time()
         dumps = inspect(path).windows

@@ -50,9 +50,18 @@ def test_from_raw_runs_to_an_answer(command, dataset):
     dataset.designs.query("architecture in ['old-0', 'old-1', 'new-0']").to_csv("runs/designs.csv", index=False)
     trace = dataset.only(["new-0_bug-free"]).counters.query("workload == 'fft'")
 
-    assert command("inspect", "runs/new-0_bug-free/fft/stats.txt.gz", "--json").lines == [
-        {"format": "gem5", "windows": 8, "counters": dataset.counter_names, **trace[["instructions", "cycles"]].sum()}
-    ]
+    (found,) = command("inspect", "runs/new-0_bug-free/fft/stats.txt.gz", "--json").lines
+    assert (
+        found.items()
+        >= (
+            {
+                "format": "gem5",
+                "windows": 8,
+                "counters": dataset.counter_names,
+                **trace[["instructions", "cycles"]].sum(),
+            }
+        ).items()
+    )
     assert command("import", "runs", "-o", "data", "--json").lines[0]["designs"] == 25
     assert command("validate", "data", "--json").lines[0]["failures"] == []
     assert command("train", "data", "-o", "model", "--set", "noise=0.01", "--json").lines[0]["designs"] == 14

@@ -14,7 +14,7 @@ _HOMES = {
     "CheckError": "support.errors",
     "InputError": "support.errors",
     "init": "project.layout",
-    "inspect": "traces.runs",
+    "inspect": "traces.inspection",
     "import_runs": "workflows.importing",
     "validate": "workflows.validate",
     "train": "workflows.train",

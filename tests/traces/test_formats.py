@@ -95,7 +95,15 @@ def test_an_absent_total_is_null_in_inspect_and_refused_in_a_run(command):
     content = perf_text([{"instructions": 5, "cycles": None, "misses": 1}]).encode()
     inspect(content)
     (found,) = command("inspect", "run.dat", "--json").lines
-    assert found == {"format": "perf", "windows": 1, "instructions": 5, "cycles": None, "counters": ["misses"]}
+    totals = {"instructions": 5, "cycles": None}
+    assert found == {
+        "format": "perf",
+        "windows": 1,
+        **totals,
+        "counters": ["misses"],
+        "runs": [totals],
+        "clock_ghz": None,
+    }
     assert "cycles        not measured" in command("inspect", "run.dat").out
     with pytest.raises(InputError, match="has no count of cycles"):
         run_of(content)

@@ -113,8 +113,8 @@ def test_writing_repeats_to_the_byte_and_a_newer_format_is_refused(dataset):
     write_dataset(read_dataset(Path("a")), Path("b"))
     assert folder_digest(Path("a")) == folder_digest(Path("b"))
     assert read_dataset(Path("b")).digest() == dataset.digest()
-    Path("b/dataset.json").write_text('{"format": 2}')
-    with pytest.raises(InputError, match="has format 2"):
+    Path("b/dataset.json").write_text('{"format": 3}')
+    with pytest.raises(InputError, match="has format 3"):
         read_dataset(Path("b"))
 
 
@@ -164,6 +164,7 @@ def test_one_bad_run_leaves_no_dataset(dataset):
     Path("runs/a/late.txt").touch()
     with pytest.raises(InputError, match=r"late\.txt: is empty"):
         uarchlab.import_runs("runs", "imported")
+    Path("runs/a/late.txt").unlink()
     with pytest.raises(InputError, match="holds the runs of one design"):
         uarchlab.import_runs("runs/a", "imported")
     assert [path.name for path in Path().iterdir()] == ["runs"]

@@ -27,8 +27,18 @@ def inspect(
     print(f"format        {found.format}")
     print(f"windows       {found.windows:,}")
     for name, total in [("instructions", found.instructions), ("cycles", found.cycles)]:
-        print(f"{name:<14}{'not measured' if total is None else format(total, ',')}")
+        print(f"{name:<14}{_total(total)}")
+    if len(found.runs) > 1:
+        print(f"runs          {len(found.runs)}; the totals above are their means")
+        for number, run in enumerate(found.runs, start=1):
+            print(f"  {number:<12}instructions {_total(run.instructions)}, cycles {_total(run.cycles)}")
+    if found.clock_ghz:
+        print(f"clock         {found.clock_ghz:.4g} GHz")
     print(f"counters      {len(found.counters):,} (--json lists them)")
+
+
+def _total(count: int | None) -> str:
+    return "not measured" if count is None else f"{count:,}"
 
 
 def import_runs(

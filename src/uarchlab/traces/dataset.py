@@ -21,13 +21,15 @@ class Dataset:
     """`counters` has a row per window, sorted by KEYS; `designs` has a row per design, with every label column.
 
     `measurements` has a row per trace, with TRACE and MEASUREMENTS: the raw format, and the figures of its `Reading`.
-    A null counter was not measured, and a null label is not known.
+    A null counter was not measured, and a null label is not known. A `single_run` was read from one file or one run's
+    folder, so the name of its workload says nothing.
     """
 
     counters: pd.DataFrame
     designs: pd.DataFrame
     architectures: pd.DataFrame | None = None
     measurements: pd.DataFrame | None = None
+    single_run: bool = False
 
     @classmethod
     def build(
@@ -40,17 +42,19 @@ class Dataset:
         """Put tables in the standard order, so that nothing depends on the order they came in."""
         if designs is None:
             designs = counters[["design"]].drop_duplicates()
-        labels = ["design", *LABELS]
-        designs = designs.reindex(columns=labels + [name for name in designs if name not in labels])
         names = sorted(set(counters.columns.tolist()) - {*KEYS, *TOTALS})
         if (counters["window"] % 1 == 0).all():
             counters = counters.assign(window=counters["window"].astype("int64"))
         return cls(
             counters[KEYS + TOTALS + names].sort_values(KEYS, kind="stable", ignore_index=True),
-            designs.astype(dict.fromkeys(labels, "str")).sort_values("design", ignore_index=True),
+            _standard_designs(designs),
             architectures,
             measurements,
         )
+
+    def labelled(self, designs: pd.DataFrame) -> "Dataset":
+        """The same traces, with another designs table."""
+        return replace(self, designs=_standard_designs(designs))
 
     @property
     def counter_names(self) -> list[str]:
@@ -86,8 +90,10 @@ class Dataset:
     def only(self, designs: Iterable[str]) -> "Dataset":
         """The part of the dataset that is about `designs`."""
         names = list(designs)
+        known = self.measurements
         return replace(
             self,
+            measurements=None if known is None else known[known["design"].isin(names)].reset_index(drop=True),
             counters=self.counters[self.counters["design"].isin(names)].reset_index(drop=True),
             designs=self.designs[self.designs["design"].isin(names)].reset_index(drop=True),
         )
@@ -112,6 +118,12 @@ class Dataset:
             design: hashlib.sha256(totals[totals != 0].tobytes()).hexdigest()[:16]
             for design, totals in zip(sums.index, sums.to_numpy(dtype=float), strict=True)
         }
+
+
+def _standard_designs(designs: pd.DataFrame) -> pd.DataFrame:
+    labels = ["design", *LABELS]
+    designs = designs.reindex(columns=labels + [name for name in designs if name not in labels])
+    return designs.astype(dict.fromkeys(labels, "str")).sort_values("design", ignore_index=True)
 
 
 def counts(windows: pd.DataFrame, names: Sequence[str]) -> np.ndarray:

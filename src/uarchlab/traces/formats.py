@@ -16,6 +16,14 @@ from uarchlab.traces.table import is_table, read_windows
 _FIRST_LOOK = 1 << 12
 
 
+class EmptyFileError(InputError):
+    pass
+
+
+class NoCountsError(InputError):
+    """The file is text, in no known format."""
+
+
 @dataclass(frozen=True)
 class Format:
     """`recognises` is given the start of a file. `read` gives each run that the file holds.
@@ -45,15 +53,26 @@ def format_of(path: Path) -> Format:
         if found := _recognise(head, FORMATS[:-1]) or _recognise(head := head + file.read(HEAD_CHARACTERS), FORMATS):
             return found
     if not head.strip():
-        raise InputError(f"{path}: is empty; the run may have stopped before it wrote any counts")
+        raise EmptyFileError(f"{path}: is empty; the run may have stopped before it wrote any counts")
     if head.startswith("PERFILE"):
         raise InputError(f"{path}: is the binary output of perf record; give the text that perf stat prints")
     if "\0" in head:
         raise InputError(f"{path}: is not UTF-8 text, gzip or Parquet; unpack it, or save it as CSV UTF-8")
-    raise InputError(
+    raise NoCountsError(
         f"{path}: holds no counts in a known format: gem5 stats, ChampSim output, perf stat output, "
         "or a table with columns named instructions and cycles"
     )
+
+
+def read_file(source: Format, path: Path, dumps: str | None = None) -> list[Reading]:
+    """Each run in the file. `dumps` picks some of gem5's, as in `2-`."""
+    if dumps is None:
+        return source.read(path)
+    if source.read is not read_gem5:
+        raise InputError(f"{path}: has the format {source.name}, and dumps can be picked only from gem5's stats")
+    from uarchlab.traces.gem5.selection import parse_dumps
+
+    return read_gem5(path, parse_dumps(dumps))
 
 
 def _recognise(head: str, formats: list[Format]) -> Format | None:

@@ -1,161 +1,168 @@
-"""Raw runs on disk: `RUNS/<design>/<workload>/stats.txt` or `RUNS/<design>/<workload>.<ext>`."""
+"""Raw runs on disk as a dataset: `RUNS/<design>/<workload>/stats.txt` or `RUNS/<design>/<workload>.<ext>`."""
 
-import logging
-from collections.abc import Collection
-from dataclasses import dataclass
-from pathlib import Path
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
+import numpy as np
 import pandas as pd
 
-from uarchlab.support.errors import InputError
+from uarchlab.support.errors import InputError, listing
 from uarchlab.support.progress import progress
-from uarchlab.traces.dataset import KEYS, TOTALS, TRACE, Dataset
-from uarchlab.traces.formats import Format, format_of
-from uarchlab.traces.storage import MANIFEST, is_dataset, join_windows, read_dataset, with_labels
+from uarchlab.traces.dataset import MEASUREMENTS, TOTALS, TRACE, Dataset
+from uarchlab.traces.formats import Format, read_file
+from uarchlab.traces.names import ONLY_WORKLOAD, RunName, are_alike, name_runs, split_repeat
+from uarchlab.traces.reading import Reading
+from uarchlab.traces.repeats import mean_of, totals
+from uarchlab.traces.run_files import (
+    RunFile,
+    bare_paths,
+    find_files,
+    recognise,
+    warn_of_folders_without_runs,
+    without_faults,
+    without_strays,
+)
+from uarchlab.traces.storage import is_dataset, join_windows, read_dataset, with_labels
 
-_STATS_FILES = ("stats.txt", "stats.txt.gz")
-_OTHER_SUFFIXES = {".md", ".ini", ".py", ".sh", ".yaml", ".yml", ".dot", ".pdf", ".svg", ".png", ".html"}
-_OTHER_NAMES = {"readme", "notes", "config", "makefile", "thumbs", "simout", "simerr", "citations"}
-_OTHER_NAMES |= {"architecture", "architectures", "designs"}
 # Starting worker processes takes longer than reading fewer files than this.
-_PARALLEL_FROM = 100
-
-RunFiles = dict[tuple[str, str], Path]
+_PARALLEL_FROM = 300
 
 
-@dataclass(frozen=True)
-class Inspection:
-    """What was read from one raw file. A total that was not measured is None."""
-
-    format: str
-    windows: int
-    instructions: int | None
-    cycles: int | None
-    counters: list[str]
-
-
-def inspect(file: str | Path) -> Inspection:
-    """Read one raw file, and sum it up."""
-    source = format_of(Path(file))
-    windows = source.read(Path(file))[0].windows
-    measured = set(windows.columns[windows.notna().any()])
-    totals = {name: windows[name].sum() for name in measured.intersection(TOTALS)}
-    if damaged := [name for name, total in totals.items() if not abs(total) < float("inf")]:
-        raise InputError(f"{file}: column {damaged[0]} holds NaN or infinity")
-    instructions, cycles = (round(totals[name]) if name in totals else None for name in TOTALS)
-    return Inspection(source.name, len(windows), instructions, cycles, sorted(measured - {*KEYS, *TOTALS}))
-
-
-def read_designs(source: Path, designs_file: Path | None = None) -> Dataset:
+def read_designs(source: Path, designs_file: Path | None = None, dumps: str | None = None) -> Dataset:
     """A folder with a folder of raw runs for each design; or a dataset."""
     if is_dataset(source):
+        _refuse_dumps(source, dumps)
         return read_dataset(source, designs_file)
     if not source.is_dir():
         raise InputError(f"{source}: no such folder")
-    if any(_stats_file(entry) for entry in _entries(source) if entry.is_dir()):
-        raise InputError(
-            f"{source}: holds the runs of one design, or designs with no workload folders; "
-            "the layout is RUNS/<design>/<workload>/stats.txt"
-        )
     if designs_file and not designs_file.is_file():
         raise InputError(f"{designs_file}: no such file")
-    files: RunFiles = {}
-    for design in _entries(source):
-        if design.is_dir() and not (design / MANIFEST).exists():  # an earlier import may lie among the runs
-            files |= _design_files(design)
-    return with_labels(_read_files(files, source), source, designs_file)
+    files = _sound_files(find_files(source), source)
+    runs = _read_files(files, dumps)
+    paths = bare_paths(files)
+    names = None
+    if all(len(path) > 1 for path in paths):
+        names = name_runs([path[0] for path in paths], [path[1:] for path in paths], runs)
+    if names is None:
+        raise InputError(f"{source}: holds the runs of one design, or designs with no workload folders")
+    return with_labels(_dataset(files, names, runs), source, designs_file)
 
 
-def read_run(run: Path) -> Dataset:
-    """One design's folder of raw runs; or a dataset."""
+def read_run(run: Path, dumps: str | None = None) -> Dataset:
+    """One design's raw runs: a file, one run's folder, or a folder of workloads; or else a dataset.
+
+    The first two are a `single_run`, whose workload is named as the design is. `dumps` picks some of gem5's.
+    """
     if is_dataset(run):
+        _refuse_dumps(run, dumps)
         return read_dataset(run)
-    if not run.is_dir():
-        raise InputError(f"{run}: is not a folder; give a design's folder, with a run for each workload")
-    return Dataset.build(_read_files(_design_files(run), run))
+    if not run.exists():
+        raise InputError(f"{run}: no such file or folder")
+    place = Path(run.resolve() if run.name in ("", "..") else run.absolute())
+    if run.is_dir():
+        files, design = _sound_files(find_files(run), run), place.name
+        if place.name == "m5out" and any(file.relative.parts == (file.path.name,) and file.is_stats for file in files):
+            files = [file for file in files if file.is_stats]
+    else:
+        files = [recognise(RunFile(run, PurePosixPath(run.name)))]
+        if files[0].fault:
+            raise files[0].fault
+        design = "".join(bare_paths(files)[0]) or place.parent.name
+    paths = bare_paths(files) if run.is_dir() else [()]
+    runs = _read_files(files, dumps)
+    names = name_runs([design] * len(files), paths, runs)
+    if names is None:
+        raise InputError(f"{run}: holds several designs; give one, such as {run / paths[-1][0]}, or import them first")
+    is_single = all(name.workload == ONLY_WORKLOAD for name in names) and not any(split_repeat(p)[0] for p in paths)
+    if is_single:
+        names = [name._replace(workload=design) for name in names]
+    else:
+        warn_of_folders_without_runs(run, files, depth=1)
+    return replace(_dataset(files, names, runs), single_run=is_single)
 
 
-def _entries(folder: Path) -> list[Path]:
-    return sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
+def _refuse_dumps(dataset: Path, dumps: str | None) -> None:
+    if dumps is not None:
+        raise InputError(f"{dataset}: is a dataset, and dumps can be picked only from gem5's raw stats")
 
 
-def _stats_file(folder: Path) -> Path | None:
-    """The stats in a workload's folder, or in the `m5out` that gem5 makes there by default."""
-    places = [place for place in (folder, folder / "m5out") if place.is_dir()]
-    found = [path for place in places for path in _entries(place) if path.name.lower() in _STATS_FILES]
-    if len(found) > 1:
-        raise InputError(f"{folder}: holds two runs, {found[0]} and {found[1]}; keep one")
-    return found[0] if found else None
+def _sound_files(files: list[RunFile], folder: Path, skip_empty: bool = False) -> list[RunFile]:
+    return without_faults(without_strays([recognise(file) for file in files], folder), folder, skip_empty)
 
 
-def _design_files(folder: Path) -> RunFiles:
-    design = folder.resolve().name if folder.name in ("", "..") else folder.name
-    files: RunFiles = {}
-    entries = _entries(folder)
-    nested = {entry: _stats_file(entry) for entry in entries if entry.is_dir()}
-    # Beside workloads' folders, such files are the logs of those runs.
-    others = _OTHER_SUFFIXES | ({".log", ".out", ".err"} if any(nested.values()) else set())
-    for entry in entries:
-        if entry in nested:
-            workload, path = entry.name, nested[entry]
-            if not path and any(_stats_file(inner) for inner in _entries(entry) if inner.is_dir()):
-                raise InputError(f"{folder}: holds several designs; give one, such as {entry}, or import them first")
-            if not path:
-                logging.getLogger(__name__).warning("%s: has no stats.txt, and is passed over", entry)
-        else:
-            plain = Path(entry.stem) if entry.suffix.lower() == ".gz" else entry
-            is_other = plain.suffix.lower() in others or plain.stem.lower() in _OTHER_NAMES
-            workload, path = plain.stem, None if is_other else entry
-        if path and files.setdefault((design, workload), path) != path:
-            raise InputError(f"{folder}: holds two runs of {workload}, {files[design, workload]} and {path}")
-    return files
-
-
-def _read_files(files: RunFiles, folder: Path) -> pd.DataFrame:
-    if not files:
-        raise InputError(f"{folder}: holds no runs; a design's folder needs <workload>/stats.txt or <workload>.<ext>")
-    source = _common_format(files.values())
+def _read_files(files: list[RunFile], dumps: str | None) -> list[Reading]:
+    source = _common_format(files)
     if len(files) < _PARALLEL_FROM:
-        traces = (_read_trace(source, path) for path in files.values())
+        runs = (_read_run(source, file.path, dumps) for file in files)
     else:
         from joblib import Parallel, delayed
 
         # Absolute, since a worker keeps the working folder that it started in.
-        jobs = (delayed(_read_trace)(source, path.absolute()) for path in files.values())
-        traces = Parallel(n_jobs=-1, return_as="generator")(jobs)
-    parts = list(progress(traces, "Reading runs", len(files)))
-    keys = pd.DataFrame(list(files), columns=TRACE)
-    keys = keys.loc[keys.index.repeat([len(part) for part in parts])].reset_index(drop=True)
-    windows = join_windows(parts)
-    unmeasured = windows.columns[windows.isna().all()]
-    return pd.concat([keys, windows.drop(columns=unmeasured)], axis=1)
+        jobs = (delayed(_read_run)(source, file.path.absolute(), dumps) for file in files)
+        runs = Parallel(n_jobs=-1, return_as="generator")(jobs)
+    results = list(progress(runs, "Reading runs", len(files)))
+    if faults := [str(result) for result in results if isinstance(result, InputError)]:
+        raise InputError("\n".join(faults))
+    return [result for result in results if isinstance(result, Reading)]
 
 
-def _common_format(paths: Collection[Path]) -> Format:
+def _common_format(files: list[RunFile]) -> Format:
     """Checked before any file is read in full. The counters of two tools cannot be compared."""
-    first, *others = paths
-    source = format_of(first)
-    for path in others:
-        if (other := format_of(path)) != source:
+    (first, source), *others = [(file.path, file.format) for file in files if file.format]
+    for path, other in others:
+        if other != source:
             raise InputError(
                 f"{path}: has the format {other.name}, and {first} has {source.name}; all runs must come from one tool"
             )
     return source
 
 
-def _read_trace(source: Format, path: Path) -> pd.DataFrame:
-    windows = source.read(path)[0].windows
-    if not windows.columns.intersection(TRACE).empty:
+def _read_run(source: Format, path: Path, dumps: str | None) -> Reading | InputError:
+    """The mean of the file's runs. An error is returned, so that every damaged file can be named at once."""
+    try:
+        runs = [replace(run, windows=_counted(run.windows, source, path)) for run in read_file(source, path, dumps)]
+    except InputError as error:
+        return error
+    if len(runs) > 1 and not are_alike(runs):
+        sizes = listing("{:,.0f} instructions in {:,.0f} cycles".format(*totals(run)) for run in runs)
+        return InputError(f"{path}: holds runs that differ too much to be repeats ({sizes}); give each its own file")
+    return mean_of(runs)
+
+
+def _counted(windows: pd.DataFrame, source: Format, path: Path) -> pd.DataFrame:
+    names = set(windows.columns.tolist())
+    if names.intersection(TRACE):
         raise InputError(f"{path}: holds several designs or workloads; a dataset keeps such a table as `counters`")
     for total in TOTALS:
-        if total not in windows or windows[total].isna().all():
+        if total not in names or pd.isna(windows[total].to_numpy()).all():
             raise InputError(f"{path}: has no count of {total}; each run needs both instructions and cycles")
     if source.has_idle_windows:
         counted = windows["instructions"].notna() & (windows["cycles"] > 0)
-        elsewhere = ~counted & (windows.filter(regex=r"/cycles/$") > 0).any(axis=1)
-        if elsewhere.sum() > counted.sum():
-            raise InputError(f"{path}: most windows ran only on another core type; pin the program to one with taskset")
         windows = windows[counted].reset_index(drop=True)
         if windows.empty:
             raise InputError(f"{path}: has no window in which both instructions and cycles were counted")
-    return windows if "window" in windows else pd.concat([pd.Series(windows.index, name="window"), windows], axis=1)
+    return windows
+
+
+def _dataset(files: list[RunFile], names: list[RunName], runs: list[Reading]) -> Dataset:
+    firsts: dict[RunName, tuple[Path, Reading]] = {}
+    for file, name, run in zip(files, names, runs, strict=True):
+        # A run may have been saved twice, as ChampSim's text and JSON are.
+        path, first = firsts.setdefault(name, (file.path, run))
+        if first is not run and totals(first) != totals(run):
+            raise InputError(f"{path.parent}: holds two runs of {name.workload}, {path} and {file.path}; keep one")
+    repeats = defaultdict(list)
+    for name, (_, run) in sorted(firsts.items()):
+        repeats[name.design, name.workload].append(run)
+    traces = [mean_of(group) for group in repeats.values()]
+
+    keys = pd.DataFrame(list(repeats), columns=TRACE)
+    figures = {name: np.array([getattr(trace, name) for trace in traces], float) for name in MEASUREMENTS[1:]}
+    measurements = keys.assign(format=_common_format(files).name, **figures)
+    parts = [trace.windows for trace in traces]
+    numbers = np.concatenate([part["window"] if "window" in part else np.arange(len(part)) for part in parts])
+    keys = keys.loc[keys.index.repeat([len(part) for part in parts])].reset_index(drop=True).assign(window=numbers)
+    windows = join_windows(parts)
+    unwanted = windows.columns[windows.isna().all() | (windows.columns == "window")]
+    return Dataset.build(pd.concat([keys, windows.drop(columns=unwanted)], axis=1), measurements=measurements)

@@ -1,8 +1,11 @@
 """A dataset as a folder of tables."""
 
+import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
@@ -13,10 +16,11 @@ from uarchlab.support.outputs import replacing, write_json
 from uarchlab.support.tables.reading import is_table_name, read_table, require_filled
 from uarchlab.traces.absence import with_counters
 from uarchlab.traces.architectures import read_architectures
-from uarchlab.traces.dataset import BUG_FREE, KEYS, LABELS, TOTALS, TRACE, Dataset
+from uarchlab.traces.dataset import BUG_FREE, KEYS, LABELS, TOTALS, TRACE, Dataset, counts
 from uarchlab.traces.gem5.names import is_stat, rename_stats
 
-FORMAT = 1
+# 2 added the measurements table.
+FORMAT = 2
 MANIFEST = "dataset.json"
 KIND = "dataset"
 _BUG_FREE_WORDS = r"^(ok|healthy|clean|baseline|golden|reference|(known[ _-]?)?good|no[ _-]?bugs?|bug[ _-]?free)$"
@@ -40,11 +44,10 @@ def find_table(folder: Path, name: str) -> Path | None:
 
 
 def read_dataset(folder: Path, designs_file: Path | None = None) -> Dataset:
-    """The dataset in `folder`. One without a manifest, as users write it, has format 1."""
+    """The dataset in `folder`. Users write theirs without a manifest."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    if (folder / MANIFEST).exists():
-        read_manifest(folder / MANIFEST, FORMAT)
+    version = _stored_format(folder / MANIFEST)
     counters = find_table(folder, "counters")
     if counters is None:
         raise InputError(f"{folder}: has no counters table; `uarchlab import` makes a dataset of raw runs")
@@ -54,40 +57,62 @@ def read_dataset(folder: Path, designs_file: Path | None = None) -> Dataset:
     parts = [_read_counters(path) for path in files]
     if not any(len(part) for part in parts):
         raise InputError(f"{counters}: has no rows")
-    return with_labels(join_windows(parts), folder, designs_file)
+    measurements = None
+    if version is not None and version >= 2 and (path := find_table(folder, "measurements")):
+        measurements = read_table(path, TRACE, [*TRACE, "format"], others_are_numbers=True).drop_duplicates(TRACE)
+    return with_labels(Dataset.build(join_windows(parts), measurements=measurements), folder, designs_file)
 
 
-def with_labels(counters: pd.DataFrame, folder: Path, designs_file: Path | None) -> Dataset:
-    """A dataset of `counters`, with the designs and architectures tables that lie in `folder`.
+def _stored_format(manifest: Path) -> int | None:
+    if not manifest.exists():
+        return None
+    read_manifest(manifest, FORMAT)
+    return int(json.loads(manifest.read_bytes())["format"])
+
+
+def with_labels(dataset: Dataset, folder: Path, designs_file: Path | None) -> Dataset:
+    """`dataset` with the designs and architectures tables that lie in `folder`.
 
     A `designs_file` replaces the one there, and so does an architectures table beside it.
     """
     designs = architectures = None
     beside = find_table(designs_file.parent, "architectures") if designs_file and designs_file.is_file() else None
     if designs_file := designs_file or find_table(folder, "designs"):
-        designs = _read_designs(designs_file, counters["design"].dropna().unique())
+        designs = _read_designs(designs_file, dataset.designs["design"].to_numpy())
     if architectures_file := beside or find_table(folder, "architectures"):
         architectures = read_architectures(architectures_file)
         if designs is not None and "architecture" in designs:
             architectures["architecture"] = _respell(architectures["architecture"], designs["architecture"].dropna())
-    return Dataset.build(counters, designs, architectures)
+    return replace(dataset if designs is None else dataset.labelled(designs), architectures=architectures)
 
 
 def join_windows(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Stack tables whose counters differ. A name that differs only in letter case takes its first spelling."""
+    if len(parts) == 1:
+        return parts[0]
+    keys = [key for key in TRACE if key in parts[0]]
+    numbers = [part.drop(columns=keys) if keys else part for part in parts]
+    positions: dict[str, int] = {}
     spellings: dict[str, str] = {}
-    parts = [_with_spellings(part, spellings) for part in parts]
-    names = list(dict.fromkeys(name for part in parts for name in part.columns.tolist()))
-    # A copy holds its columns in one block, and pandas stacks scattered ones a column at a time.
-    alike = [part if part.columns.tolist() == names else with_counters(part, names)[names].copy() for part in parts]
-    return pd.concat(alike, ignore_index=True)
+    columns = [_positions(part.columns.tolist(), positions, spellings) for part in numbers]
+    names = list(positions)
+    # In NumPy, since pandas takes milliseconds to align each of thousands of parts.
+    values = np.empty((sum(map(len, parts)), len(names)), order="F")
+    values[:] = counts(with_counters(pd.DataFrame(index=[0]), names), names)
+    start = 0
+    for part, places in zip(numbers, columns, strict=True):
+        values[start : start + len(part), places] = part.to_numpy(dtype=np.float64, na_value=np.nan)
+        start += len(part)
+    joined = pd.DataFrame(values, columns=names, copy=False)
+    return pd.concat([pd.concat([part[keys] for part in parts], ignore_index=True), joined], axis=1) if keys else joined
 
 
-def _with_spellings(part: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame:
-    names = dict.fromkeys(part.columns.tolist())
-    firsts = {name: spellings.setdefault(name.lower(), name) for name in names}
-    renames = {name: first for name, first in firsts.items() if first not in names}
-    return part.rename(columns=renames) if renames and len(set(renames.values())) == len(renames) else part
+def _positions(names: list[str], positions: dict[str, int], spellings: dict[str, str]) -> np.ndarray:
+    """The column of the joined table for each of `names`. New ones are added to `positions`."""
+    if not positions.keys() >= set(names):
+        firsts = [name if name in positions else spellings.setdefault(name.lower(), name) for name in names]
+        names = firsts if len(set(firsts)) == len(names) else names
+    return np.array([positions.setdefault(name, len(positions)) for name in names], dtype=int)
 
 
 def write_dataset(dataset: Dataset, folder: Path) -> None:
@@ -96,6 +121,7 @@ def write_dataset(dataset: Dataset, folder: Path) -> None:
         "counters": dataset.counters,
         "designs": dataset.designs,
         "architectures": dataset.architectures,
+        "measurements": dataset.measurements,
     }
     with replacing(folder, KIND) as draft:
         write_json(draft / MANIFEST, {"format": FORMAT})

@@ -1,0 +1,124 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from run_folders import stats, table, write
+
+import uarchlab
+from uarchlab.support.errors import InputError
+from uarchlab.traces.reading import Reading
+from uarchlab.traces.repeats import mean_of
+from uarchlab.traces.runs import read_run
+from uarchlab.traces.storage import read_dataset
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "w0/run{}.txt",
+        "w0/seed{}/stats.txt",
+        "w0/{}/m5out/stats.txt",
+        "w0.run{}.txt",
+        "w0_seed{}/stats.txt.gz",
+        "run{}/w0.txt",
+        "w0/rep-{}/out.txt",
+    ],
+)
+def test_repeats_become_one_trace_with_the_error_of_its_mean(name):
+    run = read_run(write({name.format(1): stats(cycles=1980), name.format(2): stats(cycles=2020)}))
+    assert run.counters[["workload", "instructions", "cycles"]].to_numpy().tolist() == [["w0", 1000, 2000]]
+    (row,) = run.measured.itertuples()
+    assert (row.format, row.repeats, row.cpi_error) == ("gem5", 2, pytest.approx(0.01))
+    assert not run.single_run
+
+
+@pytest.mark.parametrize(
+    ("name", "second", "workloads", "warns"),
+    [
+        ("mcf/{}/stats.txt", stats(loads=400), ["mcf_1", "mcf_2"], True),
+        ("mcf/{}/stats.txt", stats(cycles=3000, loads=200), ["mcf_1", "mcf_2"], True),
+        ("mcf_run{}.txt", stats(3000, 6000, 600), ["mcf_run1", "mcf_run2"], True),
+        ("mcf/simpoint{}/stats.txt", stats(loads=200), ["mcf_simpoint1", "mcf_simpoint2"], False),
+        ("gcc_{}.txt", stats(loads=200), ["gcc_1", "gcc_2"], False),
+    ],
+    ids=range(5),
+)
+def test_simpoints_and_inputs_are_no_repeats(name, second, workloads, warns, caplog):
+    assert read_run(write({name.format(1): stats(loads=200), name.format(2): second})).workloads == workloads
+    assert ("differ too much to be repeats" in caplog.text) == warns
+
+
+def reading(cycles, **figures):
+    return Reading(pd.DataFrame({"instructions": 1000 / len(cycles), "cycles": cycles}), **figures)
+
+
+def test_errors_of_a_mean():
+    assert mean_of([reading([700])] * 3).cpi_error == 0
+    stated = mean_of([reading([700], repeats=5, cpi_error=0.02)] * 4)
+    assert (stated.repeats, stated.cpi_error) == (20, pytest.approx(0.01))
+    throttled = mean_of([reading([600], clock_ghz=2), reading([600], clock_ghz=3)])
+    assert (throttled.cpi_error, throttled.time_error, throttled.clock_ghz) == pytest.approx((0, 0.2, 2.4))
+
+
+def test_repeats_with_different_numbers_of_windows_keep_their_mean_totals():
+    mean = mean_of([reading([100, 100]), reading([100, 100, 100]), reading([100, 100, 100, 100])]).windows
+    assert mean["cycles"].tolist() == pytest.approx([100, 100, 100])
+    assert mean["instructions"].sum() == pytest.approx(1000)
+
+
+def test_appended_runs_are_repeats(command):
+    run = "# started on Mon Jan  4 10:00:00 2027\n\n{},,instructions,1000,100.00,,\n{},,cycles,1000,100.00,,\n"
+    folder = write({"a.csv": run.format(700, 500) + run.format(710, 400)})
+    (found,) = command("inspect", "runs/a.csv", "--json").lines
+    assert found["runs"] == [{"instructions": 700, "cycles": 500}, {"instructions": 710, "cycles": 400}]
+    assert "instructions 710, cycles 400" in command("inspect", "runs/a.csv").out
+    assert read_run(folder).measured["repeats"].tolist() == [2]
+    with pytest.raises(InputError, match="differ too much to be repeats"):
+        read_run(write({"a.csv": run.format(700, 500) + run.format(7000, 4000)}))
+
+
+@pytest.mark.parametrize(
+    ("file", "given", "name"),
+    [("fft.txt", "fft.txt", "fft"), ("m5out/stats.txt", "m5out", "m5out"), ("a/m5out/stats.txt", "a", "a")],
+)
+def test_a_file_or_one_runs_folder_is_a_single_run(file, given, name):
+    folder = write({file: stats(), str(Path(file).with_name("config.json")): "{}"})
+    run = read_run(folder / given)
+    assert (run.single_run, run.workloads) == (True, [name])
+
+
+def test_dots_in_names_are_kept():
+    names = ["605.mcf_s", "429.mcf", "a.b/stats.txt", "605.mcf_s-665B.txt", "plain", "bt.A.log.txt.gz"]
+    run = read_run(write(dict.fromkeys(names, stats())))
+    assert run.workloads == ["429.mcf", "605.mcf_s", "605.mcf_s-665B", "a.b", "bt.A.log", "plain"]
+
+
+def test_stray_files_stop_nothing():
+    strays = {"slurm-12.out": stats(), "job.o1234": "", "fft.err": "", "hosts.txt": "node7\n", "meta.json": "{}"}
+    strays |= {"summary.csv": table(), "core": "\0\0", "stderr.txt": "", "logs/fft.log": "started\n"}
+    assert read_run(write({"fft.txt": stats(), "crc.txt": stats(), **strays})).workloads == ["crc", "fft"]
+
+
+def test_every_empty_or_damaged_run_is_named():
+    write({"a/fft.txt": stats(), "a/crc.txt": "", "b/fft.txt": "Segmentation fault\n", "b/sort/stats.txt": ""})
+    with pytest.raises(InputError, match=r"(?s)b/fft.txt: holds no counts.*crc.txt: is empty.*stats.txt: is empty"):
+        uarchlab.import_runs("runs", "imported")
+
+
+def test_a_run_saved_twice_is_one_run_and_two_runs_under_one_name_are_refused():
+    assert read_run(write({"a.txt": stats(), "a.txt.gz": stats()})).measured["repeats"].isna().tolist() == [True]
+    with pytest.raises(InputError, match="holds two runs of a"):
+        read_run(write({"a.txt.gz": stats(cycles=9)}))
+
+
+def test_a_folder_of_designs_is_no_run():
+    with pytest.raises(InputError, match="holds several designs"):
+        read_run(write({f"{design}/fft/stats.txt": stats() for design in "ab"}))
+
+
+def test_measurements_are_stored_and_follow_their_designs():
+    write({"a/w.run1.csv": table(cycles=1980), "a/w.run2.csv": table(cycles=2020), "b/w.csv": table()})
+    imported = uarchlab.import_runs("runs", "imported")
+    stored = read_dataset(Path("imported"))
+    pd.testing.assert_frame_equal(stored.measured, imported.measured)
+    assert stored.only(["a"]).measurements[["design", "format", "repeats"]].to_numpy().tolist() == [["a", "table", 2]]
