@@ -41,9 +41,14 @@ def _window(region: dict[str, Any]) -> Window:
         for name, count in channel.items():
             if name[3:] in ("ROW_BUFFER_HIT", "ROW_BUFFER_MISS"):
                 window.add_memory(name[:2], name[3:], count)
+        if "AVG DBUS CONGESTED CYCLE" in channel:
+            window.add_bus_congestion(channel["AVG DBUS CONGESTED CYCLE"])
+        if "REFRESHES ISSUED" in channel:
+            window.add("dram.refreshes", channel["REFRESHES ISSUED"])
     for name, cache in region.items():
         if isinstance(cache, dict) and "LOAD" in cache:
             _add_cache(window, name, cache)
+    window.undo_division_by_hits()
     return window
 
 
@@ -54,9 +59,10 @@ def _add_cache(window: Window, name: str, cache: dict[str, Any]) -> None:
             counts = {field: sum(cores) if isinstance(cores, list) else cores for field, cores in fields.items()}
             counts["access"] = counts["hit"] + counts["miss"]
             window.add_accesses(name, kind, counts)
-            total.update(counts)
+            if not kind.startswith(("INSTRUCTION_", "DATA_")):  # some forks split the loads and prefetches again
+                total.update(counts)
     window.add_accesses(name, "total", dict(total))
-    window.add_miss_latency(name, cache.get("miss latency"), total["miss"])
+    window.add_miss_latency("", name, cache.get("miss latency"))
     for field in PREFETCH_FIELDS:
         if (count := cache.get(f"prefetch {field}", cache.get(f"{field} prefetch"))) is not None:
-            window.add_prefetches(name, field, count)
+            window.add_once("", name, f"prefetch.{field}", count)

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from uarchlab.support.errors import InputError
-from uarchlab.traces.champsim.counters import PREFETCH_FIELDS, Window
+from uarchlab.traces.champsim.counters import PREFETCH_FIELDS, QUEUES, Window
 
 _REGION = "Region of Interest Statistics"
 _MEMORY = "DRAM Statistics"
 _WHOLE_RUN = "Total Simulation Statistics"
 _TOTALS = r"CPU +(\d+) cumm?ulative IPC: +\S+ +instructions: +(\S+) +cycles: +(\S+)"
 _CACHE = r"(?:cpu\d+->)?(\S+)"
+_BRANCHES = r"CPU +(\d+) Branch Prediction Accuracy: +\S+ +MPKI: +(\S+)(?:.* at Mispredict: +(\S+))?"
+_STANDARD_CACHES = ("l1i", "l1d", "l2c", "llc", "itlb", "dtlb", "stlb")
 
 
 def read_region(text: str, path: Path) -> Window:
@@ -25,12 +27,20 @@ def read_region(text: str, path: Path) -> Window:
     report = re.sub(f"{_WHOLE_RUN}.*?(?={_MEMORY}|$)", "", report, flags=re.DOTALL)
     if lacking := _lacking(before, report):
         raise InputError(f"{path}: is cut short: its final statistics lack {lacking}")
+    lines = report.splitlines()
+    if not re.search(_BRANCHES, report):  # some early versions print them before the rest
+        lines += {match[1]: match[0] for match in re.finditer(_BRANCHES, before)}.values()
     region = _Region()
-    for line in report.splitlines():
+    for line in lines:
         try:
-            region.read(line.strip())
+            region.read(" ".join(line.split()))
         except (ValueError, OverflowError) as error:
             raise InputError(f"{path}: has a value that is no number, in {line.strip()!r}") from error
+    if region.shifted:
+        region.window.undo_division_by_hits()
+    if re.search(r"cpu\d+->", report):  # this generation prints nothing of a cache that had no accesses
+        for cache in _STANDARD_CACHES:
+            region.window.add_idle_cache(cache)
     return region.window
 
 
@@ -47,6 +57,8 @@ def _lacking(before: str, report: str) -> str | None:
             return "those of the branch predictor"
     if "Branch type" in report and report.count("BRANCH_RETURN:") < cores:
         return "a kind of branch"
+    if re.search(r"->.*_MERGE:", report) and report.count("REFRESHES ISSUED:") < report.count("RQ ROW_BUFFER_HIT"):
+        return "the DRAM's refreshes"
     # Counts are padded to ten places, so a whole one can be told from one that lost digits.
     if re.search(r":[ \d.]{0,10}\Z", report[-20:]):
         return "the end of their last line; if it is whole, end it with a line break"
@@ -70,17 +82,20 @@ class _Region:
         self.core = ""
         self.queue = "RQ"
         self.shifted = False
-        self.misses = 0.0
-        self.seen: set[tuple[str, str, str]] = set()
         self.rules: list[tuple[str, Callable[..., None]]] = [
             (_TOTALS, self.totals),
-            (r"CPU +(\d+) Branch Prediction Accuracy: +\S+ +MPKI: +(\S+)(?:.* at Mispredict: +(\S+))?", self.branches),
+            (_BRANCHES, self.branches),
             (r"(BRANCH_\w+): +(\S+)$", self.mispredicted_kind),
             (r"(BRANCH_\w+): +(\d+) +\S+%$", self.executed_kind),
-            (_CACHE + r" +(\w+) +(ACCESS:.*)", self.accesses),
+            (_CACHE + rf" ({'|'.join(QUEUES)}) (ACCESS:.*)", self.cache_queue),
+            (_CACHE + r" (\w+(?: \w+){0,5}) (ACCESS:.*)", self.accesses),
+            (_CACHE + r" TIMELY PREFETCHES: \d+ (.*)", self.prefetches),
             (_CACHE + r" +PREFETCH +(REQUESTED:.*)", self.prefetches),
             (_CACHE + r" +AVERAGE MISS LATENCY: +(\S+)", self.latency),
             (r"(?:Channel \d+ )?(?:([RW]Q) )?((?:ROW_BUFFER_HIT|ROW_BUFFER_MISS|FULL):.*)", self.memory),
+            (r"DBUS_CONGESTED: (\d+)", self.congestions),
+            (r"(?:AVG DBUS CONGESTED CYCLE|(?:DBUS )?AVG_CONGESTED_CYCLE): (\S+)", self.congestion),
+            (r"Channel \d+ REFRESHES ISSUED: (\S+)", self.refreshes),
         ]
 
     def read(self, line: str) -> None:
@@ -106,21 +121,30 @@ class _Region:
 
     def accesses(self, cache: str, kind: str, fields: str) -> None:
         counts = _counts(fields)
-        if not {"access", "hit", "miss"} <= counts.keys():
+        if not {"access", "hit", "miss"} <= counts.keys() and ("HIT:" in fields or kind == "TOTAL"):
             raise ValueError
         self.window.add_accesses(cache, kind, counts)
-        if kind == "TOTAL":
-            self.misses = counts["miss"]
+
+    def cache_queue(self, cache: str, queue: str, fields: str) -> None:
+        for field, count in _counts(fields).items():
+            self.window.add_once(self.core, cache, f"{queue}.{field}", count)
 
     def prefetches(self, cache: str, fields: str) -> None:
-        if self._is_first(cache, "prefetches"):
-            for field, count in _counts(fields).items():
-                if field in PREFETCH_FIELDS:
-                    self.window.add_prefetches(cache, field, count)
+        for field, count in _counts(fields.replace(" PREFETCHES:", ":")).items():
+            if field in PREFETCH_FIELDS:
+                self.window.add_once(self.core, cache, f"prefetch.{field}", count)
 
     def latency(self, cache: str, mean: str) -> None:
-        is_new = self.misses > 0 and self._is_first(cache, "latency")
-        self.window.add_miss_latency(cache, _mean(mean), self.misses if is_new else 0)
+        self.window.add_miss_latency(self.core, cache, _mean(mean))
+
+    def congestions(self, count: str) -> None:
+        self.window.add("dram.bus.congestions", int(count))
+
+    def congestion(self, mean: str) -> None:
+        self.window.add_bus_congestion(_mean(mean))
+
+    def refreshes(self, count: str) -> None:
+        self.window.add("dram.refreshes", 0 if count == "-" else int(count))
 
     def memory(self, queue: str | None, fields: str) -> None:
         if queue:
@@ -132,10 +156,3 @@ class _Region:
 
     def _from_mpki(self, mpki: str) -> float:
         return (_mean(mpki) or 0) * self.instructions.get(self.core, 0) / 1000
-
-    def _is_first(self, cache: str, topic: str) -> bool:
-        """A cache's prefetches and latency are those of all cores, and are printed again for each."""
-        owner = "" if cache == "LLC" or cache.startswith("cpu") else self.core
-        is_first = (owner, cache, topic) not in self.seen
-        self.seen.add((owner, cache, topic))
-        return is_first
