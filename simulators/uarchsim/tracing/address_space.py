@@ -38,7 +38,7 @@ class _Auxiliary(IntEnum):
     RANDOM_BYTES = 25
 
 
-def _whole_pages(size: int) -> int:
+def whole_pages(size: int) -> int:
     return -(-size // PAGE) * PAGE
 
 
@@ -61,7 +61,7 @@ class AddressSpace:
     def _map_image(self) -> None:
         """Segments may share a page, which then has the permissions of both."""
         segments = self._program.segments
-        edges = {each.address // PAGE * PAGE for each in segments} | {_whole_pages(each.end) for each in segments}
+        edges = {each.address // PAGE * PAGE for each in segments} | {whole_pages(each.end) for each in segments}
         for start, end in pairwise(sorted(edges)):
             if owners := [each for each in segments if each.address < end and start < each.end]:
                 write = UC_PROT_WRITE * any(each.writable for each in owners)
@@ -113,6 +113,17 @@ class AddressSpace:
         except UcError as error:
             raise CallError(Errno.EFAULT) from error
 
+    def answer(self, address: int, content: bytes) -> None:
+        """A null address means that the program does not want this part of a call's answer."""
+        if address:
+            self.write(address, content)
+
+    def exchange(self, current: bytes, new: int, old: int) -> bytes:
+        """For calls that report a setting at `old` and take another from `new`; either may be null."""
+        wanted = self.read(new, len(current)) if new else current
+        self.answer(old, current)
+        return wanted
+
     def read_path(self, address: int) -> str:
         """The C string at `address`, read a page at a time because the next may not exist."""
         text = b""
@@ -127,15 +138,19 @@ class AddressSpace:
         """Linux's brk: the new break, or the old one if `address` cannot be had."""
         ceiling = min(self._mappings, default=(HEAP.stop, HEAP.stop))[0]
         if HEAP.start <= address <= ceiling:
-            self._clear(self._break, address)
+            self.clear(self._break, address)
             self._break = address
             self._untouched = range(max(self._untouched.start, address), self._untouched.stop)
         return self._break
 
+    def is_free(self, address: int, size: int) -> bool:
+        taken = [(0, self._break), *self._mappings]
+        return address + size <= HEAP.stop and not any(low < address + size and address < high for low, high in taken)
+
     def allocate(self, size: int) -> int:
         """The address of zeroed pages in the highest gap that holds `size` bytes."""
-        size, top = _whole_pages(size), HEAP.stop
-        for start, end in reversed([(HEAP.start, _whole_pages(self._break)), *self._mappings]):
+        size, top = whole_pages(size), HEAP.stop
+        for start, end in reversed([(HEAP.start, whole_pages(self._break)), *self._mappings]):
             if top - end >= size:
                 return self.allocate_at(top - size, size)
             top = start
@@ -143,10 +158,10 @@ class AddressSpace:
 
     def allocate_at(self, address: int, size: int) -> int:
         """Zeroed pages at `address`, in place of whatever was there."""
-        start, end = address, address + _whole_pages(size)
+        start, end = address, address + whole_pages(size)
         if start < HEAP.start or end > HEAP.stop:
             raise CallError(Errno.ENOMEM)
-        self._clear(start, end)
+        self.clear(start, end)
         if start < self._break:  # musl puts a guard page inside what brk gave it
             return address
         self._untouched = range(self._untouched.start, min(self._untouched.stop, start))
@@ -157,11 +172,11 @@ class AddressSpace:
         return address
 
     def release(self, address: int, size: int) -> None:
-        end = address + _whole_pages(size)
+        end = address + whole_pages(size)
         parts = [((low, min(high, address)), (max(low, end), high)) for low, high in self._mappings]
         self._mappings = [(low, high) for pair in parts for low, high in pair if low < high]
 
-    def _clear(self, start: int, end: int) -> None:
+    def clear(self, start: int, end: int) -> None:
         """Zero the parts that were handed out before; writing the rest would only cost host memory."""
         piece = 1 << 20
         for low, high in ((start, min(end, self._untouched.start)), (max(start, self._untouched.stop), end)):

@@ -3,7 +3,7 @@
 import hashlib
 import posixpath
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntFlag
 from pathlib import Path
 
@@ -24,7 +24,10 @@ class Open(IntFlag):
     EXCLUSIVE = 0o200
     TRUNCATE = 0o1000
     APPEND = 0o2000
+    NON_BLOCKING = 0o4000
     DIRECTORY = 0o200000
+    CLOSE_ON_EXEC = 0o2000000
+    UNNAMED = 0o20000000
 
 
 @dataclass
@@ -34,6 +37,8 @@ class File:
     inode: int
     content: bytearray = field(default_factory=bytearray)
     is_pipe: bool = False
+    folder: str = ""  # its own path, if it is a folder
+    permissions: int = 0o644
 
 
 @dataclass
@@ -46,7 +51,7 @@ class OpenFile:
 
 
 def _absolute(path: str) -> str:
-    """The working directory is the root, and a name needs no folder to exist."""
+    """The working directory is the root, and a new file brings its folders with it."""
     return posixpath.normpath("/" + path.lstrip("/"))
 
 
@@ -70,13 +75,16 @@ class FileSystem:
             "/dev/stderr": self.standard_error,
             "/dev/null": self._null,
         }
+        self._folders: dict[str, File] = {}
+        self._make_folders("/dev")
+        self._make_folders("/tmp")
         self._descriptors: dict[int, OpenFile] = {}
         self.open("/dev/stdin", 0)
         self.open("/dev/stdout", Open.WRITE_ONLY)
         self.open("/dev/stderr", Open.WRITE_ONLY)
         for name, path in sorted(given.items()):
             try:
-                self._named[_absolute(name)] = self._create(path.read_bytes())
+                self._name(name, self._create(path.read_bytes()))
             except OSError as error:
                 raise SimulationError(f"its input {path} cannot be read ({error.strerror})") from error
 
@@ -86,32 +94,69 @@ class FileSystem:
             raise SimulationError(f"uses more than {FILE_LIMIT:,} files")
         return File(self._created, bytearray(content), is_pipe)
 
+    def _name(self, path: str, file: File) -> None:
+        self._make_folders(posixpath.dirname(_absolute(path)))
+        self._named[_absolute(path)] = file
+
+    def _make_folders(self, path: str) -> None:
+        while path not in self._folders:
+            self._folders[path] = replace(self._create(), folder=path, permissions=0o755)
+            path = posixpath.dirname(path)
+
     def digest(self) -> str:
         """A hash of every named file, standard output and error among them."""
         hashes = [(name, hashlib.sha256(file.content).digest()) for name, file in sorted(self._named.items())]
         return hashlib.sha256(repr(hashes).encode()).hexdigest()
 
+    def exists(self, path: str) -> bool:
+        return _absolute(path) in self._named or _absolute(path) in self._folders
+
     def find(self, path: str) -> File:
-        if _absolute(path) not in self._named:
+        if not (path and self.exists(path)):
             raise CallError(Errno.ENOENT)
-        return self._named[_absolute(path)]
+        return self._named.get(_absolute(path)) or self._folders[_absolute(path)]
+
+    def entries(self, folder: File) -> list[tuple[str, File]]:
+        if not folder.folder:
+            raise CallError(Errno.ENOTDIR)
+        paths = [path for path in (*self._named, *self._folders) if posixpath.dirname(path) == folder.folder != path]
+        return [(posixpath.basename(path), self.find(path)) for path in sorted(paths)]
+
+    def make_folder(self, path: str) -> None:
+        if self.exists(path):
+            raise CallError(Errno.EEXIST)
+        self._make_folders(_absolute(path))
+
+    def remove_folder(self, path: str) -> None:
+        if self.entries(self.find(path)):
+            raise CallError(Errno.ENOTEMPTY)
+        del self._folders[_absolute(path)]
 
     def unlink(self, path: str) -> File:
-        self.find(path)
+        if self.find(path).folder:
+            raise CallError(Errno.EISDIR)
         return self._named.pop(_absolute(path))
 
     def rename(self, old: str, new: str) -> None:
-        self._named[_absolute(new)] = self.unlink(old)
+        if self.find(old).folder:
+            raise SimulationError("renames a folder, which is not supported")
+        if _absolute(new) in self._folders:
+            raise CallError(Errno.EISDIR)
+        self._name(new, self.unlink(old))
 
-    def open(self, path: str, flags: int) -> int:
+    def open(self, path: str, flags: int, permissions: int = 0o644) -> int:
         if flags & Open.CREATE and path:
-            if _absolute(path) not in self._named:
-                self._named[_absolute(path)] = self._create()
+            if not self.exists(path):
+                self._name(path, replace(self._create(), permissions=permissions))
             elif flags & Open.EXCLUSIVE:
                 raise CallError(Errno.EEXIST)
         file = self.find(path)
-        if flags & Open.DIRECTORY:
+        if flags & Open.DIRECTORY and not file.folder:
             raise CallError(Errno.ENOTDIR)
+        if flags & Open.UNNAMED:  # glibc's tmpfile
+            file = replace(self._create(), permissions=permissions)
+        if file.folder and flags & (Open.WRITE_ONLY | Open.READ_WRITE | Open.CREATE):
+            raise CallError(Errno.EISDIR)
         if flags & Open.TRUNCATE:
             self.resize(file, 0)
         return self.add_descriptor(OpenFile(file, flags))
@@ -155,6 +200,8 @@ class FileSystem:
     def read(self, opened: OpenFile, size: int) -> bytes:
         if opened.flags & Open.WRITE_ONLY:
             raise CallError(Errno.EBADF)
+        if opened.file.folder:
+            raise CallError(Errno.EISDIR)
         if size < 0 or opened.position < 0:
             raise CallError(Errno.EINVAL)
         content = bytes(opened.file.content[opened.position : opened.position + size])

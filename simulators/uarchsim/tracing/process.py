@@ -100,6 +100,7 @@ class Process:
             raise self._crash("halted without exiting")
         self._pc = self._recorder.paused_at
         chunk = self._recorder.take(leave_out_last=False)
+        self._calls.expire_timers()
         self._refuse_repeated_state()
         return chunk
 

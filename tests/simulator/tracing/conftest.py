@@ -4,7 +4,7 @@ from uarchsim.toolchain.clang import compile_program
 
 HEADERS = (
     "assert errno fcntl signal stdio stdlib string time unistd sys/mman sys/random sys/resource sys/stat "
-    "sys/syscall sys/time sys/times sys/utsname"
+    "sys/syscall sys/time sys/times sys/utsname dirent poll sched sys/select sys/sysinfo"
 )
 
 
@@ -15,7 +15,9 @@ def build(tmp_path_factory):
     def build_c(body):
         source = tmp_path_factory.mktemp("c") / "example.c"
         includes = "".join(f"#include <{header}.h>\n" for header in HEADERS.split())
-        source.write_text(f"{includes}int main(int count, char **arguments) {{\n{body}\nreturn 0;\n}}\n")
+        source.write_text(
+            f"#define _GNU_SOURCE\n{includes}int main(int count, char **arguments) {{\n{body}\nreturn 0;\n}}\n"
+        )
         return compile_program([source], source.with_suffix(""), ["-O1", "-fno-builtin"])
 
     return build_c

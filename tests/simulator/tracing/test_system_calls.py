@@ -129,6 +129,76 @@ def test_time_follows_instructions_and_randomness_repeats(build):
     assert first.standard_output.startswith(b"riscv64 Mon Jan  1 00:01:00 2024\n")
 
 
+def test_the_machine_has_one_core_and_memory_to_spare(execute):
+    """With less than four times an array's size, glibc's qsort changes to an unstable sort."""
+    execute("""
+        cpu_set_t cores;
+        struct rlimit limit = {100, 200}, read_back;
+        assert(sysconf(_SC_PHYS_PAGES) == 1 << 20 && sysconf(_SC_AVPHYS_PAGES) == 1 << 18);
+        assert(!sched_getaffinity(0, sizeof cores, &cores) && CPU_COUNT(&cores) == 1 && sched_getcpu() == 0);
+        assert(!sched_setaffinity(0, sizeof cores, &cores));
+        CPU_ZERO(&cores); CPU_SET(3, &cores);
+        assert(sched_setaffinity(0, sizeof cores, &cores) == -1 && errno == EINVAL);
+        assert(!setrlimit(RLIMIT_CORE, &limit) && !getrlimit(RLIMIT_CORE, &read_back) && read_back.rlim_max == 200);
+    """)
+
+
+def test_signal_settings_timers_and_waiting(execute):
+    execute("""
+        sigset_t set, old;
+        fd_set output = {0};
+        struct pollfd files[] = {{0, POLLIN}, {1, POLLIN}, {9, POLLIN}};
+        time_t start = time(0);
+        assert(signal(SIGUSR1, SIG_IGN) == SIG_DFL && !raise(SIGUSR1) && signal(SIGUSR1, SIG_DFL) == SIG_IGN);
+        sigemptyset(&set), sigaddset(&set, SIGUSR2), sigprocmask(SIG_BLOCK, &set, 0), raise(SIGUSR2);
+        assert(!sigprocmask(SIG_BLOCK, 0, &old) && sigismember(&old, SIGUSR2) && !sigismember(&old, SIGINT));
+        assert(alarm(10) == 0 && !poll(0, 0, 3000) && alarm(0) == 7);
+        assert(!select(0, 0, 0, 0, &(struct timeval){20}) && time(0) == start + 23 && clock() < CLOCKS_PER_SEC);
+        assert(poll(files, 3, -1) == 2 && files[0].revents == POLLIN && files[2].revents == POLLNVAL);
+        FD_SET(1, &output);
+        assert(select(2, 0, &output, 0, 0) == 1 && FD_ISSET(1, &output));
+    """)
+
+
+@pytest.mark.parametrize("wait", ["sleep(2);", "for (volatile long i = 0; ; i++);"])
+def test_a_timer_that_expires_is_never_passed_over(execute, wait):
+    with pytest.raises(SimulationError, match="its timer's signal 14, but signal handlers are not supported"):
+        execute(f"signal(SIGALRM, exit), ualarm(500, 0); {wait}")
+
+
+def test_folders_and_file_settings(execute):
+    body = """
+        struct stat status;
+        assert(!stat(".", &status) && S_ISDIR(status.st_mode) && !mkdir("out", 0755) && umask(077) == 022);
+        int file = openat(open("out", O_RDONLY), "a", O_RDWR | O_CREAT, 0666);
+        int unnamed = open("/tmp", O_TMPFILE | O_RDWR);
+        assert(!stat("out/a", &status) && status.st_mode == (S_IFREG | 0600) && status.st_mtime == time(0));
+        assert(write(unnamed, "x", 1) == 1 && !posix_fadvise(file, 0, 0, POSIX_FADV_SEQUENTIAL));
+        write(file, "ab", 2), lseek(file, 0, SEEK_SET), fcntl(file, F_SETFL, O_APPEND), write(file, "c", 1);
+        assert(lseek(file, 0, SEEK_END) == 3 && !fopen("out", "w") && errno == EISDIR);
+        DIR *folder = opendir("out");
+        for (struct dirent *entry; (entry = readdir(folder));) printf("%s ", entry->d_name);
+        assert(remove("out") && errno == ENOTEMPTY && !remove("out/a") && !remove("out") && access("out", F_OK));
+    """
+    assert execute(body).standard_output == b". .. a "
+
+
+def test_mappings_are_shared_moved_and_discarded(execute):
+    execute("""
+        char text[5] = "";
+        int file = open("a", O_RDWR | O_CREAT, 0644);
+        write(file, "abcd", 4);
+        char *shared = mmap(0, 4, PROT_WRITE, MAP_SHARED, file, 0), *own = mmap(0, 4, PROT_WRITE, MAP_PRIVATE, file, 0);
+        shared[0] = 'X', own[1] = 'Y', pwrite(file, "Z", 1, 2), shared[3] = 'W';
+        assert(shared[2] == 'Z' && !munmap(shared, 4) && pread(file, text, 4, 0) == 4 && !strcmp(text, "XbZW"));
+        char *pages = mmap(0, 8192, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        pages[0] = pages[4096] = 1;
+        assert(mremap(pages, 8192, 1 << 20, 0) == MAP_FAILED);
+        pages = mremap(pages, 8192, 1 << 20, MREMAP_MAYMOVE);
+        assert(pages[0] && !pages[8192] && !madvise(pages, 4096, MADV_DONTNEED) && !pages[0] && pages[4096]);
+    """)
+
+
 @pytest.mark.parametrize("number", system_calls.NUMBERS.values(), ids=system_calls.NUMBERS)
 def test_bad_arguments_fail_in_the_program_or_clearly(caller, number):
     try:
