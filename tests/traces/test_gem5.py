@@ -10,8 +10,8 @@ from samples import dump_text, gem5_text
 from uarchlab.support.errors import InputError
 from uarchlab.traces.formats import format_of
 from uarchlab.traces.gem5 import dumps
-from uarchlab.traces.gem5.names import counter_name
 from uarchlab.traces.gem5.reader import read_gem5
+from uarchlab.traces.gem5.selection import parse_dumps
 
 COLUMNS = ["instructions", "cycles", "system.cpu.rob.reads", "system.l2.overallMisses::total"]
 COUNT = st.one_of(st.just(0), st.integers(0, 10**12))
@@ -72,7 +72,8 @@ def test_threads_add_up_a_checker_does_not_and_ruby_gives_its_totals():
         "instructions": 9,
         "cycles": 50,
         "system.ruby.L1Cache_Controller.Load::total": 10,
-        "system.ruby.l1_cntrl.L1Dcache.demand_misses": 6,
+        "system.cpu.dcache.demandMisses::total": 6,
+        "system.cpu.dcache.demandMshrMisses::total": 6,
     }
 
 
@@ -124,21 +125,43 @@ def test_a_cut_gzip_file_is_refused():
         read_gem5(Path("stats.txt.gz"))
 
 
+@pytest.mark.parametrize("reset", [True, False])
 @pytest.mark.parametrize(
-    ("stat", "counter"),
+    ("choice", "instructions"),
+    [("2", [20]), ("3-", [30, 40]), ("4, 1-2,2", [10, 20, 40]), ("last", [40]), ("2-LAST", [20, 30, 40])],
+)
+def test_chosen_dumps_hold_their_own_events(choice, instructions, reset):
+    trace = pd.DataFrame([(10 * number, 7, number, 0) for number in (1, 2, 3, 4)], columns=COLUMNS)
+    Path("stats.txt").write_text(gem5_text(trace, [reset] * 4))
+    assert read_gem5(Path("stats.txt"), parse_dumps(choice))[0].windows["instructions"].tolist() == instructions
+
+
+@pytest.mark.parametrize(
+    ("choice", "cause"),
     [
-        ("system.cpu.rename.ROBFullEvents", "system.cpu.rename.ROBFullEvents"),
-        ("system.switch_cpus1.fetch.rateDist::3", "system.cpu.fetch.rateDist::3"),
-        ("board.processor.cores.core.iew.blockCycles", "system.cpu.iew.blockCycles"),
-        ("board.cache_hierarchy.l1dcaches0.replacements", "system.cpu.dcache.replacements"),
-        ("testsys.cpu.l2cache.replacements", "system.l2.replacements"),
-        ("system.cpu.dcache.overallMissRate::total", None),
-        ("system.cpu.dcache.demand_avg_miss_latency::total", None),
-        ("system.cpu.numIssuedDist::mean", None),
-        ("system.l2.tags.tagsInUse", None),
-        ("hostSeconds", None),
+        ("", "no choice of dumps"),
+        ("1;2", "no choice of dumps"),
+        ("0-1", "numbered from 1"),
+        ("2-1", "from the earlier"),
+        ("3-", "stats.txt: has no dump 3; its last is dump 2"),
+        ("1-999999999999", "has no dump 999999999999"),
     ],
 )
-def test_the_naming_rule(stat, counter):
-    assert counter_name(stat) == counter
-    assert counter is None or counter_name(counter) == counter
+def test_a_bad_choice_of_dumps_is_refused(choice, cause):
+    Path("stats.txt").write_text(TWO)
+    with pytest.raises(InputError, match=cause):
+        read_gem5(Path("stats.txt"), parse_dumps(choice))
+
+
+@pytest.mark.parametrize(
+    ("printed", "counter"),
+    [("cpu.lsq0.loadToUse", "cpu.lsq0.loadToUse"), ("ruby.miss_latency_hist", "ruby.m_missLatencyHistSeqr")],
+)
+def test_a_mean_latency_becomes_each_window_s_sum(printed, counter):
+    def dump(tick, samples, mean):
+        stats = {"simTicks": tick, "finalTick": tick, "system.cpu.numCycles": tick, "system.cpu.committedInsts": tick}
+        return dump_text(stats | {f"system.{printed}::samples": samples, f"system.{printed}::mean": mean})
+
+    windows = read(dump(10, 0, "nan") + dump(20, 3, "3.333333") + dump(30, 7, "10.000000"))
+    assert windows[f"system.{counter}::sum"].tolist() == [0, 10, 60]
+    assert windows[f"system.{counter}::samples"].tolist() == [0, 3, 4]

@@ -3,7 +3,7 @@
 Arrow splits and converts a few megabytes of lines at a time, so Python sees only each new name.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,14 @@ class Dumps:
 
     def __getitem__(self, stat: str) -> np.ndarray:
         return self.values[self.rows[stat]]
+
+    def total(self, stats: Iterable[str]) -> np.ndarray:
+        return self.values[[self.rows[stat] for stat in stats]].sum(axis=0)
+
+    def subset(self, stats: list[str], dumps: list[int] | slice) -> "Dumps":
+        """A copy of `stats` in `dumps`."""
+        values = self.values[[self.rows[stat] for stat in stats]][:, dumps]
+        return Dumps({stat: row for row, stat in enumerate(stats)}, values)
 
 
 class _Names:

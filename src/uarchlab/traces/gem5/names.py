@@ -1,28 +1,22 @@
 """The one rule that turns gem5's stat names into counter names, for raw files and tables alike.
 
-Counters are named as in a single-core classic configuration (`system.cpu.*`, `system.l2.*`). Stats that
-come to the same name, such as those of several cores, are added up.
+Counters are named as gem5 24.0 names them in a single-core classic configuration (`system.cpu.*`, `system.l2.*`).
+The stats of several cores or memory channels are added up. Two spellings of one object's stat are one count.
 """
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from uarchlab.traces.dataset import counts
+from uarchlab.traces.gem5.components import CACHES, split_component
+from uarchlab.traces.gem5.spellings import respell
 
 _ROOT = re.compile(r"(?:system|board|testsys)\.")
-_RULES = [
-    (r"(?:\w*[cC]luster\d*\.)?(?:switch_)?cpus?(?:_?\d+)?\.", "cpu."),
-    (r"processor\.\w+\.core\.", "cpu."),
-    (r"cache_hierarchy\.l1[-_]?([di])[-_]?caches?[-_]?\d*\.", r"cpu.\1cache."),
-    (r"(?:cache_hierarchy\.|cpu\.)?l([23])[-_]?(?:caches?[-_]?\d*)?\.", r"l\1."),
-    (r"cache_hierarchy\.ruby_system\.", "ruby."),
-    (r"ruby\.(l\d|dir|dma)_(?:cntrl|controllers?)\d*\.", r"ruby.\1_cntrl."),
-]
-_COMPONENTS = [(re.compile(f"^{pattern}"), replacement) for pattern, replacement in _RULES]
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 # Rates, means and levels can be neither summed over windows nor differenced between dumps.
@@ -36,6 +30,13 @@ _LEVELS = re.compile(
     r"\.tags\.(?!(?:tag|data)_?[aA]ccesses)|\.wb_?[fF]anout|[iI]dleFraction|\.num_?(?:[iI]dle|[bB]usy)_?[cC]ycles"
     r"|\.pwrStateClkGateDist|\.ticksClkGated"
 )
+# Up to 22.1, these mean something else on the out-of-order CPU than on the others.
+_OUT_OF_ORDER_MEANINGS = {"numInsts": "executeStats0.numInsts", "committedOps": "commitStats0.numOpsNotNOP"}
+# Until 20.1 the bursts that reached the DRAM had no stat: they are the controller's, less those that it served itself.
+_SERVED_BY_CONTROLLER = {"readBursts": "servicedByWrQ", "writeBursts": "mergedWrBursts"}
+
+# What one object adds to a counter: 1 or -1, and the stats that spell that count.
+Term = tuple[int, list[str]]
 
 
 def is_stat(name: str) -> bool:
@@ -43,29 +44,102 @@ def is_stat(name: str) -> bool:
     return _ROOT.match(name) is not None
 
 
-@cache
 def counter_name(stat: str) -> str | None:
     """The counter that `stat` adds to, or None if it does not count events or cycles."""
-    path, _, bucket = stat.partition("::")
+    return _names(stat)[0]
+
+
+@cache
+def _names(stat: str) -> tuple[str | None, str]:
+    """The counter, and the stat in the counter's spelling but with its own object's name."""
+    path, _, element = stat.partition("::")
+    root, _, below = path.partition(".")
+    instance, component, own = split_component(below)
+    own, element = respell(component, own, element)
+    if not below or not _is_count(f".{own}") or _SUMMARIES.fullmatch(element):
+        return None, stat
+    if not element:
+        return f"system.{component}{own}", f"{root}.{instance}{own}"
+    _, requestor, port = split_component(element)
+    return f"system.{component}{own}::{requestor}{port}", f"{root}.{instance}{own}::{element}"
+
+
+@cache
+def _is_count(path: str) -> bool:
     words = {word.lower() for word in _WORD.findall(path.rpartition(".")[2])}
     is_rate = bool(words & _NOT_COUNTS) and "dist" not in words
-    if "." not in path or is_rate or _SUMMARIES.fullmatch(bucket) or _LEVELS.search(path):
-        return None
-    name = stat.partition(".")[2]
-    for pattern, replacement in _COMPONENTS:
-        name = pattern.sub(replacement, name)
-    return f"system.{name}"
+    return not is_rate and not _LEVELS.search(path)
+
+
+def counter_terms(stats: Collection[str]) -> dict[str, list[Term]]:
+    """The counters that one system's `stats` give, in order, and what each is the sum of."""
+    spellings: dict[tuple[str, str], list[str]] = defaultdict(list)
+    in_context = _names_in_context(stats)
+    for stat in stats:
+        counter, count = in_context.get(stat) or _names(stat)
+        if counter:
+            spellings[counter, count].append(stat)
+    terms: dict[str, list[Term]] = defaultdict(list)
+    for (counter, _), aliases in spellings.items():
+        terms[counter].append((1, aliases))
+    _add_implied(terms)
+    return dict(sorted(terms.items()))
+
+
+def _names_in_context(stats: Collection[str]) -> dict[str, tuple[str, str]]:
+    """The stats whose counter only the other stats can tell."""
+    names = {}
+    # MESI_Three_Level calls its levels L0 to L2.
+    if any(".l0_cntrl" in stat for stat in stats):
+        for stat in stats:
+            if ".L2cache." in stat and (counter := counter_name(stat)):
+                names[stat] = counter.replace("system.l2.", "system.l3."), _names(stat)[1]
+    for stat in [stat for stat in stats if stat.endswith((".rob.reads", ".rob.rob_reads"))]:
+        cpu = stat.rpartition("rob.")[0]
+        for old, name in _OUT_OF_ORDER_MEANINGS.items():
+            names[cpu + old] = f"system.cpu.{name}", cpu + name
+    return names
+
+
+def _add_implied(terms: dict[str, list[Term]]) -> None:
+    """Add the counters that a memory system has no stat for, but that follow from those it has."""
+    # Ruby's sequencer merges the requests for a line before the cache sees them, so each miss is an MSHR miss.
+    for component in CACHES:
+        for sign, aliases in terms.get(f"system.{component}demandMisses::total", []):
+            if in_ruby := [stat for stat in aliases if "::" not in stat]:
+                terms[f"system.{component}demandMshrMisses::total"].append((sign, in_ruby))
+    queueing = terms.get("system.mem_ctrls.dram.totQLat", [])
+    if any(".dram." not in stat for _, aliases in queueing for stat in aliases):
+        for bursts, served in _SERVED_BY_CONTROLLER.items():
+            if f"system.mem_ctrls.{bursts}" in terms and f"system.mem_ctrls.dram.{bursts}" not in terms:
+                less = [(-1, aliases) for _, aliases in terms.get(f"system.mem_ctrls.{served}", [])]
+                terms[f"system.mem_ctrls.dram.{bursts}"] = terms[f"system.mem_ctrls.{bursts}"] + less
+
+
+def add_terms(counters: Collection[list[Term]], values: np.ndarray, rows: dict[str, int]) -> np.ndarray:
+    """A row for each of `counters`, from `values`, in which `rows` gives each stat's row.
+
+    Of several spellings the largest counts: they are equal, or a run of another version left one at zero.
+    """
+    terms = [term for counter in counters for term in counter]
+    sums = values[[rows[stat] for _, aliases in terms for stat in aliases]]
+    if len(sums) > len(terms):
+        sums = np.fmax.reduceat(sums, np.cumsum([0, *(len(aliases) for _, aliases in terms[:-1])]))
+    sums[[sign < 0 for sign, _ in terms]] *= -1
+    if len(sums) > len(counters):
+        sums = np.add.reduceat(sums, np.cumsum([0, *map(len, counters)])[:-1])
+    return sums
 
 
 def rename_stats(table: pd.DataFrame, stats: Iterable[str]) -> pd.DataFrame:
     """Replace the columns `stats` of `table` by their counters."""
-    targets = {stat: counter_name(stat) for stat in stats}
-    if all(stat == target for stat, target in targets.items()):
+    columns = list(stats)
+    terms = counter_terms(columns)
+    if terms == {stat: [(1, [stat])] for stat in columns}:
         return table
-    kept = table.drop(columns=list(targets))
-    counted = sorted((target, stat) for stat, target in targets.items() if target)
-    if not counted:
+    kept = table.drop(columns=columns)
+    if not terms:
         return kept
-    names, starts = np.unique([target for target, _ in counted], return_index=True)
-    sums = np.add.reduceat(counts(table, [stat for _, stat in counted]), starts, axis=1)
-    return pd.concat([kept, pd.DataFrame(sums, table.index, names.tolist(), copy=False)], axis=1)
+    counted = [stat for stat in columns if counter_name(stat)]
+    sums = add_terms(terms.values(), counts(table, counted).T, {stat: row for row, stat in enumerate(counted)})
+    return pd.concat([kept, pd.DataFrame(sums.T, table.index, list(terms), copy=False)], axis=1)

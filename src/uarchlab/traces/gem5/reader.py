@@ -1,7 +1,7 @@
 """Read gem5's `stats.txt` as windows: the events between one dump and the next."""
 
 import re
-from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -9,23 +9,17 @@ import pandas as pd
 
 from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import TOTALS
+from uarchlab.traces.gem5.clock import clock_ghz
+from uarchlab.traces.gem5.cpus import find_cpus, measured_cpus
 from uarchlab.traces.gem5.dumps import BEGIN, END, Dumps, read_dumps
-from uarchlab.traces.gem5.names import counter_name
+from uarchlab.traces.gem5.names import Term, add_terms, counter_name, counter_terms
+from uarchlab.traces.gem5.selection import DumpSelection
+from uarchlab.traces.gem5.warm_up import without_warm_up
 from uarchlab.traces.reading import Reading
 
-# A core's committed instructions, by gem5 version and CPU model; `N` is a hardware thread. `simInsts` will not do:
-# some versions reset it with the other stats and some do not.
-_INSTRUCTION_STATS = [
-    "commitStatsN.numInsts",
-    "committedInsts",
-    "committedInsts::total",
-    "exec_context.thread_N.numInsts",
-    "thread_N.numInsts",
-    "numInsts",
-    "num_insts",
-]
-_MOST_THREADS = 16
 _TICKS = {"simTicks": "sim_ticks", "finalTick": "final_tick"}
+_LEVELS = (".clock", "simFreq", "sim_freq")
+_MEAN_LATENCY = re.compile(r"(?:loadToUse|[lL]atency_?[hH]ist(?:Seqr|_seqr)?)::mean")
 _VALUES_AT_ONCE = 1 << 20
 
 
@@ -33,68 +27,85 @@ def is_gem5(head: str) -> bool:
     return BEGIN in head or END in head
 
 
-def read_gem5(path: Path) -> list[Reading]:
+def read_gem5(path: Path, dumps: DumpSelection | None = None) -> list[Reading]:
     """A row per window: `instructions` and `cycles` (over all cores), then the counters."""
-    dumps = read_dumps(path, lambda stat: stat in _TICKS or stat in _TICKS.values() or bool(counter_name(stat)))
-    totals = _total_stats(dumps, path)
-    continued = _continues_previous(dumps, path)
-    sums = {}
-    for total, stats in totals.items():
-        sums[total] = _events(dumps, stats, continued).sum(axis=0)
-        if not (np.isfinite(sums[total]) & (sums[total] >= 0)).all():
-            raise InputError(f"{path}: {stats[0]} is negative, not a whole number, or falls without a reset")
-    # gem5 dumps once more at exit, even straight after a periodic dump.
-    active = (sums["cycles"] > 0) | (sums["instructions"] > 0)
-
-    sources = defaultdict(list, totals)
-    taken = {stat for stats in totals.values() for stat in stats}
-    for stat in dumps.rows:
-        if stat not in taken and (counter := counter_name(stat)):
-            sources[counter].append(stat)
-    names = TOTALS + sorted(sources.keys() - TOTALS)
-    windows = np.empty((len(names), active.sum()))
-    step = max(1, _VALUES_AT_ONCE // len(active))
-    for start in range(0, len(names), step):
-        groups = [sources[name] for name in names[start : start + step]]
-        events = _events(dumps, [stat for group in groups for stat in group], continued)
-        firsts = np.cumsum([0, *map(len, groups[:-1])])
-        windows[start : start + step] = np.add.reduceat(events[:, active], firsts)
-    return [Reading(pd.DataFrame(windows.T, columns=names, copy=False))]
-
-
-def _events(dumps: Dumps, stats: list[str], continued: np.ndarray) -> np.ndarray:
-    """A row for each of `stats`: what it counted in each dump alone."""
-    events = dumps.values[[dumps.rows[stat] for stat in stats]]
-    damaged = ~np.isfinite(events)
-    events[damaged] = np.nan
-    events[:, continued] -= events[:, continued - 1]
-    # A stat that the naming rule does not know, and that holds fractions or falls between cumulative
-    # dumps, is a rate or a level: what happened in each window is unknown.
-    events[(events > np.floor(events)).any(axis=1) | (events[:, continued] < 0).any(axis=1)] = np.nan
-    # gem5 prints nan for a ratio of nothing. In a stat that counts in other dumps it is damage, for validation to find.
-    events[damaged & (events > 1).any(axis=1, keepdims=True)] = np.inf
-    return events
-
-
-def _total_stats(dumps: Dumps, path: Path) -> dict[str, list[str]]:
-    """The stats that add up to each total. A checker repeats the work of its core, and is none itself."""
-    cycles = [stat for stat in dumps.rows if stat.endswith(".numCycles") and not re.search(r"\.checker\d*\.", stat)]
-    if not cycles:
+    printed = read_dumps(path, _is_wanted)
+    cpus = find_cpus(printed)
+    if not cpus:
         raise InputError(f"{path}: has no CPU in it (no stat is named numCycles)")
-    instructions = [stat for core in cycles for stat in _instruction_stats(dumps, core.removesuffix("numCycles"))]
-    if not instructions:
+    if not any(cpu.instructions for cpu in cpus):
         raise InputError(f"{path}: no CPU in it committed an instruction")
-    return {"instructions": instructions, "cycles": cycles}
+    count = printed.values.shape[1]
+    chosen = dumps.positions(count, path) if dumps else slice(None)
+    levels = printed.subset([stat for stat in printed.rows if stat.endswith(_LEVELS)], chosen)
+    events = _to_events(_with_latency_sums(printed), _continues_previous(printed, path))
+    events = Dumps(events.rows, events.values[:, chosen])
+
+    measured = measured_cpus(cpus, events)
+    others = [cpu for cpu in cpus if cpu not in measured]
+    instructions, cycles = [stat for cpu in measured for stat in cpu.instructions], [cpu.cycles for cpu in measured]
+    for stat in instructions + cycles:
+        if not (np.isfinite(events[stat]) & (events[stat] >= 0)).all():
+            raise InputError(f"{path}: {stat} is negative, not a whole number, or falls without a reset")
+    # gem5 dumps once more at exit, even straight after a periodic dump.
+    active = np.flatnonzero(events.total(instructions + cycles))
+    if dumps and not events.total(instructions).any():
+        raise InputError(f"{path}: no CPU committed an instruction in the chosen dumps")
+    clock = clock_ghz(levels, events, measured, others)
+
+    events = without_warm_up(events, measured, others)
+    taken = {*instructions, *cycles}
+    totals = {name: [(1, [stat]) for stat in stats] for name, stats in zip(TOTALS, (instructions, cycles), strict=True)}
+    terms = totals | counter_terms([stat for stat in events.rows if stat not in taken])
+    return [Reading(_windows(events, terms, active), clock_ghz=clock)]
 
 
-def _instruction_stats(dumps: Dumps, core: str) -> list[str]:
-    """The first alias that counted the core's instructions, for each thread; one can be present and zero."""
-    for alias in _INSTRUCTION_STATS:
-        threads = dict.fromkeys(core + alias.replace("N.", f"{thread}.") for thread in range(_MOST_THREADS))
-        stats = [stat for stat in threads if stat in dumps.rows]
-        if any(dumps[stat].any() for stat in stats):
-            return stats
-    return []
+@cache
+def _is_wanted(stat: str) -> bool:
+    if counter_name(stat) or stat in _TICKS or stat in _TICKS.values() or stat.endswith(_LEVELS):
+        return True
+    return _MEAN_LATENCY.search(stat) is not None and stat.endswith("::mean")
+
+
+def _with_latency_sums(printed: Dumps) -> Dumps:
+    """Turn each latency histogram's `::mean` into a `::sum` in place, which adds up over windows and cores."""
+    rows = dict(printed.rows)
+    for mean in [stat for stat in rows if stat.endswith("::mean")]:
+        histogram = mean.removesuffix("::mean")
+        if sizes := [name for name in (f"{histogram}::samples", f"{histogram}::total") if name in rows]:
+            row = rows[f"{histogram}::sum"] = rows.pop(mean)
+            samples = printed[sizes[0]]
+            printed.values[row] = np.rint(np.where(samples > 0, printed.values[row], 0) * samples)
+    return Dumps(rows, printed.values)
+
+
+def _to_events(printed: Dumps, continued: np.ndarray) -> Dumps:
+    """Turn the values in place into what each stat counted in each dump alone."""
+    # A sum is only as exact as the mean that was printed, so one that hardly grew can seem to fall.
+    is_rounded = np.zeros(len(printed.values), dtype=bool)
+    is_rounded[[row for stat, row in printed.rows.items() if stat.endswith("::sum")]] = True
+    step = max(1, _VALUES_AT_ONCE // printed.values.shape[1])
+    for start in range(0, len(printed.values), step):
+        events, rounded = printed.values[start : start + step], is_rounded[start : start + step]
+        damaged = ~np.isfinite(events)
+        events[damaged] = np.nan
+        events[:, continued] -= events[:, continued - 1]
+        events[rounded] = np.maximum(events[rounded], 0)
+        # A stat that the naming rule does not know, and that holds fractions or falls between cumulative
+        # dumps, is a rate or a level: what happened in each window is unknown.
+        events[(events > np.floor(events)).any(axis=1) | (events[:, continued] < 0).any(axis=1)] = np.nan
+        # gem5 prints nan for a ratio of nothing. In a stat that counts in other dumps it is damage, for validation.
+        events[damaged & (events > 1).any(axis=1, keepdims=True)] = np.inf
+    return printed
+
+
+def _windows(events: Dumps, terms: dict[str, list[Term]], active: np.ndarray) -> pd.DataFrame:
+    counters = list(terms.values())
+    windows = np.empty((len(counters), len(active)))
+    step = max(1, _VALUES_AT_ONCE // events.values.shape[1])
+    for start in range(0, len(counters), step):
+        windows[start : start + step] = add_terms(counters[start : start + step], events.values, events.rows)[:, active]
+    return pd.DataFrame(windows.T, columns=list(terms), copy=False)
 
 
 def _continues_previous(dumps: Dumps, path: Path) -> np.ndarray:
