@@ -1,11 +1,13 @@
 import json
 import shlex
 import sys
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
 import joblib
 import numpy as np
+import psutil
 import pytest
 
 import uarchlab
@@ -117,6 +119,35 @@ def test_a_users_simulator_is_driven_resumed_and_reported(explore, home):
     assert "<i>" not in Path("exploration/report.html").read_text()
 
 
+def test_results_are_not_reused_once_a_file_behind_the_command_changes(explore, home):
+    Path("tools").mkdir()
+    Path("tools/wrapper").write_text('#!/bin/sh\necho run >> calls\nexec sh "$(dirname "$0")/core.sh"\n')
+    Path("tools/wrapper").chmod(0o755)
+    Path("tools/core.sh").write_text('echo "{\\"cycles\\": $(cat latency.cfg)}"')
+    Path("two.csv").write_text("architecture,ways\na,1\nb,2\n")
+
+    def cycles_and_calls():
+        own = ["--simulator", "tools/wrapper {binary} {ways}", "--architectures", "two.csv", "--metric", "cycles"]
+        (found,) = explore(home / "small.c", *own).lines
+        return found["best"]["programs"][0]["cycles"], len(Path("calls").read_text().split())
+
+    Path("latency.cfg").write_text("70")
+    cycles, calls = cycles_and_calls()
+    assert cycles_and_calls() == (cycles, calls) == (70, calls)
+    Path("latency.cfg").write_text("800")
+    assert cycles_and_calls() == (800, 2 * calls)
+
+
+def test_a_timeout_ends_the_simulator_behind_a_wrapper(explore, home):
+    command = "sh -c 'sleep 60 & echo $! > pid; wait' {binary} {architecture}"
+    assert explore(home / "small.c", *OWN, "--simulator", command, "--timeout", "1").status == 2
+    with suppress(psutil.NoSuchProcess):
+        simulator = psutil.Process(int(Path("pid").read_text()))
+        with suppress(psutil.TimeoutExpired):
+            simulator.wait(2)
+        assert simulator.status() == psutil.STATUS_ZOMBIE
+
+
 def test_a_file_of_programs_gives_inputs_and_weights(explore):
     Path("suite").mkdir()
     Path("suite/in.txt").write_text("A")
@@ -155,6 +186,7 @@ def test_the_simulator_gets_plain_numbers_as_numbers_and_the_rest_as_written():
         (["--budget", "5"], "too small"),
         (["--architectures", "designs.csv"], "own simulator"),
         (["--simulator", "sim {binary} {l2_kib}"], "no placeholder l2_kib"),
+        ([*OWN, "--simulator", "echo {binary} {cache_kib} {cache ways}"], "no placeholder cache ways"),
         (["--simulator", "sim {binary}"], "needs {binary} or {flags}, and"),
         (["--simulator", "./absent {binary} {architecture}"], "./absent: is not a command"),
         ([*OWN, "--simulator", "echo {binary} {architecture}"], "printed no line of JSON"),

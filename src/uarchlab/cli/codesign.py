@@ -8,7 +8,6 @@ import typer
 import uarchlab
 from uarchlab.cli.options import AsJson, print_json
 from uarchlab.support.errors import InputError
-from uarchlab.support.exits import printing
 
 Table = Annotated[
     Path, typer.Argument(metavar="TABLE", help="A folder with runs and architectures tables, or the runs file alone.")
@@ -139,11 +138,10 @@ def validate(
     Example: uarchlab codesign validate my-table
     """
     failures = uarchlab.validate_runs(table, data_docs)
-    with printing():
-        if as_json:
-            print_json({"failures": failures})
-        else:
-            print(*failures, f"{table}: {f'{len(failures):,} failed' if failures else 'passed'}", sep="\n")
+    if as_json:
+        print_json({"failures": failures})
+    else:
+        print(*failures, f"{table}: {f'{len(failures):,} failed' if failures else 'passed'}", sep="\n")
     raise typer.Exit(1 if failures else 0)
 
 

@@ -2,27 +2,31 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
+import psutil
 from pydantic import ConfigDict, Field
 
 from uarchlab.codesign.exploration.candidates import Candidates
+from uarchlab.codesign.exploration.dependencies import content_digest, files_behind
+from uarchlab.codesign.exploration.template import CommandTemplate
 from uarchlab.codesign.ledger import Measurement
 from uarchlab.codesign.tuning.flag_search import Binary, inputs_digest
 from uarchlab.simulation.programs import Program
 from uarchlab.support.digests import digest_of, file_digest
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.outputs import write_json
+from uarchlab.support.parallel import map_processes
 from uarchlab.support.settings import Settings
 
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([A-Za-z_][\w.-]*)\}")
 _OWN_PLACEHOLDERS = ("binary", "arguments", "program", "setting", "flags", "sources", "architecture")
 _TAIL_BYTES = 1 << 20
 _COMPLAINT_LINES = 5
@@ -35,11 +39,22 @@ class _Result(Settings):
     energy: float | None = Field(None, gt=0)
 
 
-class CommandSimulator:
-    """The template is split into words before anything is filled in, and no shell sees it, so names stay text.
+class _KeptResult(_Result):
+    """`outputs` are the files behind the command that the run wrote to, and `inputs` has digests of the others."""
 
-    Each result is kept in `folder`, and used again while the command, the files it names and the run are the same.
-    """
+    inputs: list[str]
+    outputs: list[str]
+
+    def holds_for(self, command: list[str]) -> bool:
+        files = files_behind(command, [Path(name) for name in self.outputs])
+        return set(map(content_digest, files)) <= set(self.inputs)
+
+
+Result = TypeVar("Result", bound=_Result)
+
+
+class CommandSimulator:
+    """Each result is kept in `folder`, and reused while the command, the files behind it and the run are the same."""
 
     def __init__(
         self,
@@ -49,27 +64,21 @@ class CommandSimulator:
         folder: Path,
         timeout: float | None,
     ) -> None:
-        try:
-            self._words = shlex.split(template)
-        except ValueError as error:
-            raise InputError(f"the simulator's command: {error}") from error
         if clashing := [name for name in candidates.parameters if name in _OWN_PLACEHOLDERS]:
             raise InputError(f"rename the architectures' column {listing(clashing)}: a placeholder has that name")
-        known = [*_OWN_PLACEHOLDERS, *candidates.parameters]
-        used = set(_PLACEHOLDER.findall(template)) - {""}
-        if unknown := sorted(used - set(known)):
-            raise InputError(f"the simulator's command has no placeholder {listing(unknown)}; use {listing(known, 99)}")
+        self._template = CommandTemplate(template, known := [*_OWN_PLACEHOLDERS, *candidates.parameters])
+        used = self._template.used
         if not used & {"binary", "flags", "setting"} or not used & {"architecture", *candidates.parameters}:
             raise InputError("the simulator's command needs {binary} or {flags}, and {architecture} or its parameters")
-        if not (executable := shutil.which(self._words[0])):
-            raise InputError(f"{self._words[0]}: is not a command that can be run")
-        self._version = file_digest(Path(executable))
+        words = self._template.fill({name: [f"{{{name}}}"] for name in known})
+        if not shutil.which(words[0]):
+            raise InputError(f"{words[0]}: is not a command that can be run")
         self._inputs = {name: inputs_digest(program) for name, program in programs.items()}
         self._programs, self._candidates, self._folder, self._timeout = programs, candidates, folder, timeout
 
     def __call__(self, name: str, binary: Binary, design: int) -> Measurement:
         program, parameters = self._programs[name], self._candidates.values(design)
-        command = self._fill(
+        command = self._template.fill(
             {key: [str(value)] for key, value in parameters.items()}
             | {
                 "binary": [str(binary.executable.absolute())],
@@ -81,43 +90,43 @@ class CommandSimulator:
                 "architecture": [self._candidates.name(design)],
             }
         )
-        named = [part for word in command[1:] for part in {word, word.partition("=")[2]} if os.path.isfile(part)]  # noqa: PTH113
-        files = sorted(file_digest(Path(name)) for name in named)
-        key = digest_of([command, self._version, files, file_digest(binary.executable), self._inputs[name], parameters])
-        kept = self._folder / f"simulation-{key}.json"
-        if not kept.exists():
-            write_json(kept, self._run(command, program.stdin).model_dump())
-        result = _parse(kept.read_text("utf-8"), kept)
-        return Measurement(result.cycles, result.energy)
+        key = digest_of([command, file_digest(binary.executable), self._inputs[name], parameters])
+        path = self._folder / f"simulation-{key}.json"
+        kept = _parse(_KeptResult, path.read_text("utf-8"), path) if path.exists() else None
+        if kept is None or not kept.holds_for(command):
+            before = files_behind(command)
+            # In a worker, which kills the simulator if this process is killed.
+            (result,) = map_processes(partial(_run, program.stdin, self._timeout, dict(os.environ)), [command])
+            after = files_behind(command)
+            inputs, outputs = sorted(map(content_digest, after & before)), [str(file.path) for file in after - before]
+            kept = _KeptResult(cycles=result.cycles, energy=result.energy, inputs=inputs, outputs=outputs)
+            write_json(path, kept.model_dump())
+        return Measurement(kept.cycles, kept.energy)
 
-    def _fill(self, values: Mapping[str, list[str]]) -> list[str]:
-        """A list that is a whole word becomes that many words."""
-        command = []
-        for word in self._words:
-            if (whole := _PLACEHOLDER.fullmatch(word)) and whole[1]:
-                command += values[whole[1]]
-            else:
-                command.append(_PLACEHOLDER.sub(lambda hit: " ".join(values[hit[1]]) if hit[1] else hit[0][0], word))
-        return command
 
-    def _run(self, command: list[str], stdin: Path | None) -> _Result:
-        shown = shlex.join(command)
-        with (
-            (stdin or Path(os.devnull)).open("rb") as source,
-            tempfile.TemporaryFile() as output,
-            tempfile.TemporaryFile() as errors,
-        ):
-            try:
-                ended = subprocess.run(command, stdin=source, stdout=output, stderr=errors, timeout=self._timeout)
-            except subprocess.TimeoutExpired as error:
-                raise InputError(f"{shown}: did not end within {self._timeout:g} s") from error
-            if ended.returncode:
-                complaint = _last_lines(errors)[-_COMPLAINT_LINES:]
-                raise InputError("\n".join([f"{shown}: ended with status {ended.returncode}", *complaint]))
-            results = [line for line in _last_lines(output) if line.lstrip().startswith("{") and '"cycles"' in line]
-        if not results:
-            raise InputError(f'{shown}: printed no line of JSON such as {{"cycles": 1200, "energy": 0.5}}')
-        return _parse(results[-1], shown)
+def _run(stdin: Path | None, timeout: float | None, environment: dict[str, str], command: list[str]) -> _Result:
+    shown = shlex.join(command)
+    with (
+        (stdin or Path(os.devnull)).open("rb") as source,
+        tempfile.TemporaryFile() as output,
+        tempfile.TemporaryFile() as errors,
+        subprocess.Popen(command, stdin=source, stdout=output, stderr=errors, env=environment) as process,
+    ):
+        try:
+            status = process.wait(timeout)
+        except subprocess.TimeoutExpired as error:
+            wrapper = psutil.Process(process.pid)
+            for running in [wrapper, *wrapper.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    running.kill()
+            raise InputError(f"{shown}: did not end within {timeout:g} s") from error
+        if status:
+            complaint = _last_lines(errors)[-_COMPLAINT_LINES:]
+            raise InputError("\n".join([f"{shown}: ended with status {status}", *complaint]))
+        results = [line for line in _last_lines(output) if line.lstrip().startswith("{") and '"cycles"' in line]
+    if not results:
+        raise InputError(f'{shown}: printed no line of JSON such as {{"cycles": 1200, "energy": 0.5}}')
+    return _parse(_Result, results[-1], shown)
 
 
 def _last_lines(file: IO[bytes]) -> list[str]:
@@ -125,8 +134,8 @@ def _last_lines(file: IO[bytes]) -> list[str]:
     return file.read().decode(errors="replace").splitlines()
 
 
-def _parse(text: str, origin: object) -> _Result:
+def _parse(kind: type[Result], text: str, origin: object) -> Result:
     try:
-        return _Result.parse(json.loads(text), origin)
+        return kind.parse(json.loads(text), origin)
     except ValueError as error:
         raise InputError(f"{origin}: its result is not valid JSON ({error})") from error
