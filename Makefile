@@ -7,7 +7,7 @@ run: setup  ## the whole experiment, up to a model in Production
 	.venv/bin/dvc repro
 
 paper: setup  ## the same at the papers' scale, in profiles/paper
-	.venv/bin/python -m uarchlab.stages.profile paper
+	.venv/bin/uarchlab stage profile paper
 	cd profiles/paper && ../../.venv/bin/dvc repro
 
 test: setup  ## all checks
@@ -22,7 +22,7 @@ lint: setup
 	.venv/bin/mypy
 
 results: run  ## the tables of docs/results.md, from the pipeline's results
-	.venv/bin/python -m uarchlab.stages.results_page
+	.venv/bin/uarchlab stage results_page
 
 ui: setup  ## the MLflow UI, on loopback
 	.venv/bin/uarchlab ui

@@ -7,8 +7,8 @@ import argparse
 import random
 from pathlib import Path
 
-from uarchlab.simulation.tables import label, to_dataset
 from uarchlab.support.progress import progress
+from uarchlab.traces.simulated.tables import label, to_dataset
 from uarchlab.traces.storage import write_dataset
 from uarchsim.architectures import Architecture
 from uarchsim.bugs import CORE_BUG_TYPES

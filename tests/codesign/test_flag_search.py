@@ -9,8 +9,8 @@ from uarchlab.codesign.tables.reading import read_run_table
 from uarchlab.codesign.tuning.flag_jobs import build_binary
 from uarchlab.codesign.tuning.flag_search import search_flags
 from uarchlab.codesign.tuning.ground_truth import GroundTruthSettings, make_ground_truth
-from uarchlab.simulation.programs import Program
 from uarchlab.support.errors import InputError
+from uarchlab.traces.simulated.programs import Program
 from uarchsim.errors import SimulationError
 from uarchsim.flags.space import Setting, load_space
 

@@ -35,11 +35,11 @@ def make_project(**changes):
     for name in (".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore", "docs/results.md"):
         Path(name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, name)
-    # The co-design stages need minutes of compiling; tests/codesign runs their code on a small truth.
     pipeline, params = (yaml.safe_load((ROOT / name).read_text()) for name in ("dvc.yaml", "params.yaml"))
-    pipeline["stages"] = {name: stage for name, stage in pipeline["stages"].items() if "codesign" not in name}
-    pipeline["stages"]["register"]["deps"] = ["results", "experiments"]
-    del params["codesign"]
+    if "codesign" not in changes:
+        pipeline["stages"] = {name: stage for name, stage in pipeline["stages"].items() if "codesign" not in name}
+        pipeline["stages"]["register"]["deps"] = ["results", "experiments"]
+        del params["codesign"]
     Path("dvc.yaml").write_text(yaml.safe_dump(pipeline))
     Path("params.yaml").write_text(yaml.safe_dump(params | changes))
     run("git", "init")
@@ -69,7 +69,7 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
     source = str(save_tables(dataset, Path("data/external/tiny")))
     make_project(datasets={"tiny": {"source": source}}, methods={"cbc": {"trees": 10}, "prior": {}}, ensembles=[])
 
-    assert len(stages_run("register")) == 11
+    assert len(stages_run("register")) == 9
     assert versions() == [("cbc", "Production"), ("prior", "Staging")]
     lock = yaml.safe_load(Path("dvc.lock").read_text())["stages"]
     for logged in logged_runs():
@@ -81,7 +81,7 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
     assert "cbc on tiny" in Path("dvc_plots/index.html").read_text()
     assert set(run("git", "status", "--short").split()) == {"??", "dvc.lock", "metrics/"}
     commit()
-    assert "MLflow is up to date" in run(sys.executable, "-m", "uarchlab.stages.register")
+    assert "MLflow is up to date" in run(sys.executable, "-m", "uarchlab", "stage", "register")
 
     # Moved, and rerun unchanged.
     monkeypatch.chdir((tmp_path / "project").rename(tmp_path / "moved"))
@@ -153,7 +153,7 @@ def test_from_c_programs_to_an_ensemble_and_the_results_page():
     (answer,) = uarchlab.load_model("models:/localizer-tiny/3").locate(design)
     assert (len(answer.ranking), answer.missing_workloads) == (3, [])
 
-    run(sys.executable, "-m", "uarchlab.stages.results_page")
+    run(sys.executable, "-m", "uarchlab", "stage", "results_page")
     page = Path("docs/results.md").read_text()
     assert page.count("| tiny | ensemble |") == 4
     assert "| gem5 | ensemble |" not in page

@@ -17,14 +17,14 @@ from samples import SMALL
 from uarchlab.codesign.tuning.flag_search import search_flags
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.selection import SelectionSettings, select_counters
-from uarchlab.simulation.programs import Program, find_sources
-from uarchlab.simulation.study import StudySettings, simulate_study
-from uarchlab.simulation.workloads import SimPointSettings, trace_program
 from uarchlab.support import cluster as cluster_module
 from uarchlab.support.cluster import VARIABLE, map_calls
 from uarchlab.support.digests import folder_digest
 from uarchlab.support.errors import InputError
 from uarchlab.support.portable import PortableJob
+from uarchlab.traces.simulated.programs import Program, find_sources
+from uarchlab.traces.simulated.study import StudySettings, simulate_study
+from uarchlab.traces.simulated.workloads import SimPointSettings, trace_program
 from uarchsim.flags.space import Setting, load_space
 from uarchsim.programs.catalogue import SMALL_INPUT
 

@@ -10,10 +10,10 @@ from samples import ROOT
 from uarchlab.codesign.studies.accuracy import AccuracySettings
 from uarchlab.codesign.studies.searching import SearchSettings
 from uarchlab.codesign.tuning.ground_truth import GroundTruthSettings
-from uarchlab.simulation.study import StudySettings
-from uarchlab.simulation.workloads import SimPointSettings, keep_heaviest
-from uarchlab.stages.profile import with_profile
 from uarchlab.support.errors import InputError
+from uarchlab.traces.simulated.study import StudySettings
+from uarchlab.traces.simulated.workloads import SimPointSettings, keep_heaviest
+from uarchlab.workflows.profile import with_profile
 from uarchsim.inorder.evaluator import evaluate
 from uarchsim.programs.catalogue import PROGRAMS, SMALL_INPUT
 from uarchsim.studies import STUDIES
@@ -40,12 +40,12 @@ def test_the_paper_profile_is_valid_and_has_the_papers_sizes():
 
 
 def test_a_profile_replaces_whole_values_and_only_those_that_exist():
-    profiles = {"big": {"trees.count": 9, "data": {"new": 1}}, "slip": {"trees.cuont": 9}}
+    profiles = {"big": {"trees.count": 9, "data": {"new": 1}}, "typo": {"trees.cuont": 9}}
     defaults = {"trees": {"count": 1, "depth": 2}, "data": {"old": 1}, "profiles": profiles}
     assert with_profile(defaults, "big") == {"trees": {"count": 9, "depth": 2}, "data": {"new": 1}}
     with pytest.raises(InputError, match=r"sets trees\.cuont, which has no default"):
-        with_profile(defaults, "slip")
-    with pytest.raises(InputError, match="has no profile huge; choose from big, slip"):
+        with_profile(defaults, "typo")
+    with pytest.raises(InputError, match="has no profile huge; choose from big, typo"):
         with_profile(defaults, "huge")
 
 

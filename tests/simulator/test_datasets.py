@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 import uarchlab
-from uarchlab.simulation.programs import Program, find_sources
-from uarchlab.simulation.study import StudySettings, simulate_study
-from uarchlab.simulation.workloads import SimPointSettings, trace_program
 from uarchlab.support.digests import folder_digest
 from uarchlab.support.errors import CheckError, InputError
+from uarchlab.traces.simulated.programs import Program, find_sources
+from uarchlab.traces.simulated.study import StudySettings, simulate_study
+from uarchlab.traces.simulated.workloads import SimPointSettings, trace_program
 from uarchlab.traces.storage import read_dataset
 
 SIMPOINTS = SimPointSettings(interval=30_000, warm_up=10_000, clusters=3, keep=2, seed=0)
@@ -53,7 +53,7 @@ def test_a_study_is_a_valid_dataset(study):
 
 def test_after_a_kill_two_workers_finish_the_rest_and_give_the_same_bytes(workloads, study):
     script = (
-        "from pathlib import Path; from uarchlab.simulation.study import *;"
+        "from pathlib import Path; from uarchlab.traces.simulated.study import *;"
         f"simulate_study('core', {STUDY!r}, Path({str(workloads)!r}), Path('out'), workers=1)"
     )
     process = subprocess.Popen([sys.executable, "-c", script])

@@ -33,6 +33,6 @@ def stage(name: str, arguments: Annotated[list[str] | None, typer.Argument()] = 
 
     Example: uarchlab stage validate own
     """
-    from uarchlab.project.running import run_stage
+    from uarchlab.workflows.stages import run_stage
 
     run_stage(name, arguments or [])

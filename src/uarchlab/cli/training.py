@@ -1,7 +1,7 @@
 """Commands that make a localizer: train, grow and combine."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -44,7 +44,7 @@ def train(
     Example: uarchlab train my-dataset -o my-model
     """
     settings = parse_pairs(pairs)
-    selection = {key: settings.pop(key) for key in ("alpha", "beta") if key in settings}
+    selection: dict[str, Any] = {key: settings.pop(key) for key in ("alpha", "beta") if key in settings}
     trained = uarchlab.train(
         dataset,
         output,

@@ -1,6 +1,8 @@
 """What an evaluation hands on to reports and tracking."""
 
+import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from uarchlab.support.settings import Settings
@@ -9,6 +11,9 @@ ALL = "all"
 KS = range(1, 6)
 PARTITIONS = ["seen_variations", "unseen_variations", "unseen_types"]
 EVALUATION_FILE = "evaluation.json"
+# The folder of one model's results holds these.
+REPORT_FOLDER, HOLDOUT_FILE, DIAGNOSTICS_FILE = "report", "holdout.json", "diagnostics.json"
+TRAINING_COST_FILE, ANSWER_COST_FILE = "training_cost.json", "answer_cost.json"
 
 
 class HoldoutResult(Settings):
@@ -32,3 +37,25 @@ class Outcome:
     @property
     def is_baseline(self) -> bool:
         return self.method in ("random", "prior")
+
+
+def read_outcome(method: str, folder: Path) -> Outcome:
+    evaluation, diagnostics = _load(folder / REPORT_FOLDER / EVALUATION_FILE), _load(folder / DIAGNOSTICS_FILE)
+    return Outcome(method, evaluation, read_holdout(folder), diagnostics, read_cost(folder))
+
+
+def read_holdout(folder: Path) -> HoldoutResult:
+    return HoldoutResult(**_load(folder / HOLDOUT_FILE))
+
+
+def read_cost(folder: Path) -> dict[str, float]:
+    return _load(folder / TRAINING_COST_FILE) | _load(folder / ANSWER_COST_FILE)
+
+
+def total_training_cost(folders: list[Path]) -> dict[str, float]:
+    costs = [_load(folder / TRAINING_COST_FILE) for folder in folders]
+    return {key: round(sum(cost[key] for cost in costs), 3) for key in costs[0]}
+
+
+def _load(path: Path) -> Any:
+    return json.loads(path.read_bytes())

@@ -1,18 +1,26 @@
-"""Evaluate a stored model on a stored dataset."""
+"""Evaluate a model on a dataset."""
 
 from pathlib import Path
+from typing import Any
 
-from uarchlab.localize.evaluation.accuracy import Evaluation, evaluate_on
-from uarchlab.reports.evaluation_files import write_evaluation
+from uarchlab.localize.cost import model_size
+from uarchlab.localize.evaluation.accuracy import Evaluation, evaluate_on, score_holdout
+from uarchlab.localize.evaluation.answer_cost import answer_cost
+from uarchlab.localize.model import Localizer
+from uarchlab.localize.results import ANSWER_COST_FILE, DIAGNOSTICS_FILE, HOLDOUT_FILE, REPORT_FOLDER
+from uarchlab.reports.evaluation_files import headline, write_evaluation
+from uarchlab.reports.spreadsheets import write_csv
 from uarchlab.support.errors import InputError
+from uarchlab.support.outputs import write_json
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import read_dataset
 from uarchlab.validation.checks import Failure
 from uarchlab.validation.design_checks import summarise_designs
 from uarchlab.validation.report import describe
 from uarchlab.workflows.load import load_model
+from uarchlab.workflows.splitting import Splits
 
-_SLIPS = (
+_LABEL_CHECKS = (
     "rows_in_designs_table",
     "unknown_split",
     "unknown_reference",
@@ -24,19 +32,42 @@ _SLIPS = (
 def evaluate(model: str | Path, dataset: str | Path, output: str | Path | None = None) -> Evaluation:
     """Evaluate on the test designs. Tables and plots go to the folder `output`, if one is given."""
     localizer, data = load_model(model), read_dataset(Path(dataset))
-    if slips := _label_slips(data, localizer.card.units):
-        raise InputError(f"{dataset}: the labels cannot be used\n{describe(slips)}")
+    if errors := _label_errors(data, localizer.card.units):
+        raise InputError(f"{dataset}: the labels cannot be used\n{describe(errors)}")
+    return _test(localizer, data, Path(dataset).resolve().name, Path(output) if output else None)
+
+
+def write_results(localizer: Localizer, model: Path, splits: Splits, name: str, folder: Path) -> dict[str, Any]:
+    """Score on the validation architectures, for promotion, and on any test designs, for the record.
+
+    `model` is the folder of `localizer`, and `name` the dataset's. Returns the headline figures.
+    """
+    assert splits.validation is not None
+    holdout, diagnostics = score_holdout(localizer, splits.validation), localizer.card.diagnostics
+    write_json(folder / HOLDOUT_FILE, holdout.model_dump())
+    write_json(folder / DIAGNOSTICS_FILE, diagnostics)
+    write_json(folder / ANSWER_COST_FILE, answer_cost(localizer, splits.validation) | model_size(model))
+    accuracy = {}
+    if (splits.data.designs["split"] == "test").any():
+        evaluation = _test(localizer, splits.data, name, folder / REPORT_FOLDER)
+        write_csv(evaluation.overall.drop_duplicates("k"), folder / "top_k.csv")
+        write_csv(evaluation.bugs[["unit", "predicted"]], folder / "predictions.csv")
+        accuracy = headline(evaluation)
+    return {"validation_score": holdout.score, **accuracy, "diagnostics": diagnostics}
+
+
+def _test(localizer: Localizer, data: Dataset, name: str, report: Path | None) -> Evaluation:
     evaluation = evaluate_on(localizer, data.split("test"))
-    if output:
-        write_evaluation(evaluation, f"{localizer.card.method} on {Path(dataset).resolve().name}", Path(output))
+    if report:
+        write_evaluation(evaluation, f"{localizer.card.method} on {name}", report)
     return evaluation
 
 
-def _label_slips(data: Dataset, units: list[str]) -> list[Failure]:
+def _label_errors(data: Dataset, units: list[str]) -> list[Failure]:
     """Those that would silently drop a case, or turn it into a miss."""
     known = set(data.designs["design"][data.designs["unit"].isin(units)])
     return [
         failure
         for failure in summarise_designs(data).all_failures()
-        if failure.check in _SLIPS or (failure.check == "unknown_unit" and failure.design not in known)
+        if failure.check in _LABEL_CHECKS or (failure.check == "unknown_unit" and failure.design not in known)
     ]

@@ -1,34 +1,37 @@
-"""Log a trained localizer as an MLflow run, and register it."""
+"""Log trained models as MLflow runs, and register them."""
 
-import tempfile
+import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from uarchlab.localize.cost import model_size
-from uarchlab.localize.evaluation.accuracy import evaluate_on, score_holdout
-from uarchlab.localize.evaluation.answer_cost import answer_cost
-from uarchlab.localize.model import Localizer
-from uarchlab.reports.evaluation_files import write_evaluation
-from uarchlab.traces.dataset import Dataset
+from uarchlab.localize.results import REPORT_FOLDER, read_cost, read_holdout
 from uarchlab.tracking.registry import Version
 from uarchlab.tracking.runs import TrackedDataset, Trial, register_trials
 
 
-def register_model(
-    model: Localizer,
-    folder: Path,
-    name: str,
-    source: Path,
-    data: Dataset,
-    validation: Dataset,
-    parameters: dict[str, Any],
-    cost: dict[str, float],
-) -> Version:
-    """`folder` holds `model`, and `source` holds `data`."""
-    with tempfile.TemporaryDirectory() as scratch:
-        report = Path(scratch) / "report" if (data.designs["split"] == "test").any() else None
-        if report:
-            write_evaluation(evaluate_on(model, data.split("test")), f"{model.card.method} on {name}", report)
-        cost = cost | answer_cost(model, validation) | model_size(folder)
-        trial = Trial(folder, report, score_holdout(model, validation), parameters, cost)
-        return register_trials(TrackedDataset(name, source, data.digest()), [trial])[0]
+def register_localizers(
+    dataset: TrackedDataset,
+    results: Mapping[Path, Path],
+    parameters: Mapping[str, object],
+    comparison: Path | None = None,
+) -> list[Version]:
+    """`results` maps each model's folder to the folder of its results. `comparison` holds plots of them all."""
+    trials = []
+    for model, folder in results.items():
+        report = folder / REPORT_FOLDER
+        trials.append(
+            Trial(model, report if report.exists() else None, read_holdout(folder), parameters, read_cost(folder))
+        )
+    return register_trials(dataset, trials, comparison)
+
+
+def register_codesign(table: TrackedDataset, predictors: Path, studies: Path) -> list[Version]:
+    """`predictors` holds a folder for each method, and `studies` a folder for each group of studies."""
+    from uarchlab.codesign.predictors.model import Validation
+    from uarchlab.tracking.predictors import register_predictors
+
+    validated = {
+        file.with_name("predictor"): Validation.parse(json.loads(file.read_bytes()), file)
+        for file in sorted(predictors.glob("*/validation.json"))
+    }
+    return register_predictors(table, validated, [file.parent for file in sorted(studies.glob("*/*/metrics.json"))])

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from uarchlab.simulation.programs import Program, find_sources
-from uarchlab.simulation.tables import label, to_dataset
-from uarchlab.simulation.workloads import invoke
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.outputs import check_replaceable, locked
 from uarchlab.support.progress import counting, progress
 from uarchlab.traces.dataset import Dataset
+from uarchlab.traces.simulated.programs import Program, find_sources
+from uarchlab.traces.simulated.tables import label, to_dataset
+from uarchlab.traces.simulated.workloads import invoke
 from uarchlab.traces.storage import KIND, is_dataset, read_dataset, write_dataset
 from uarchsim import simulation
 from uarchsim.architectures import load_architecture

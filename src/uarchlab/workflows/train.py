@@ -1,5 +1,6 @@
 """Train a model on a stored dataset, and register it if asked."""
 
+import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,17 +11,18 @@ from uarchlab.localize.cost import stopwatch
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.method import Method, make_method
 from uarchlab.localize.method_files import BEST_METHOD
+from uarchlab.localize.results import TRAINING_COST_FILE
 from uarchlab.localize.selection import Selection, SelectionSettings, select_counters
 from uarchlab.localize.stalls.description import Description
 from uarchlab.support.errors import InputError, listing
-from uarchlab.support.outputs import check_replaceable
+from uarchlab.support.outputs import check_replaceable, write_json
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import read_dataset
 from uarchlab.tracking.model_folder import KIND
 from uarchlab.tracking.packaging import write_model
-from uarchlab.validation.suite import validate_dataset
 from uarchlab.validation.trace_checks import Limits
 from uarchlab.workflows.load import Model, load_model
+from uarchlab.workflows.splitting import Splits
 
 if TYPE_CHECKING:
     from uarchlab.tracking.registry import Version
@@ -64,17 +66,31 @@ def train(
         register = checked_name(register)
 
     data = _validated(Path(dataset), limits, output)
-    training, validation = (data.split("train"), None) if register is None else hold_out(data, holdout)
-    counters = _select(unfitted, training, thresholds)
-    with stopwatch("training") as cost:
-        model = Model.fit(training, counters, method, settings, seed)
-    write_model(model, output)
-    if register is None or validation is None:
+    splits = Splits(data, data.split("train")) if register is None else Splits(data, *hold_out(data, holdout))
+    model, cost = fit_model(splits, _select(unfitted, splits.training, thresholds), method, settings, seed, output)
+    if register is None:
         return Trained(model)
-    parameters = thresholds.model_dump() | holdout.model_dump()
-    from uarchlab.workflows.register import register_model
 
-    return Trained(model, register_model(model, output, register, Path(dataset), data, validation, parameters, cost))
+    from uarchlab.tracking.runs import TrackedDataset
+    from uarchlab.workflows.evaluate import write_results
+    from uarchlab.workflows.register import register_localizers
+
+    with tempfile.TemporaryDirectory() as scratch:
+        write_json(Path(scratch, TRAINING_COST_FILE), cost)
+        write_results(model, output, splits, register, Path(scratch))
+        tracked = TrackedDataset(register, Path(dataset), data.digest())
+        parameters = thresholds.model_dump() | holdout.model_dump()
+        return Trained(model, register_localizers(tracked, {output: Path(scratch)}, parameters)[0])
+
+
+def fit_model(
+    splits: Splits, selection: Selection, method: str, settings: Values, seed: int, output: Path
+) -> tuple[Model, dict[str, float]]:
+    """The model, which is written to `output`, and what fitting it cost."""
+    with stopwatch("training") as cost:
+        model = Model.fit(splits.training, selection, method, settings, seed)
+    write_model(model, output)
+    return model, cost
 
 
 def grow(
@@ -94,6 +110,8 @@ def _select(method: Method, training: Dataset, thresholds: SelectionSettings) ->
 
 
 def _validated(dataset: Path, limits: Values, output: Path) -> Dataset:
+    from uarchlab.validation.suite import validate_dataset
+
     check_replaceable(output, KIND)
     checked = Limits.parse(limits, "limits")
     data = read_dataset(dataset)

@@ -14,10 +14,11 @@ from uarchlab.codesign.studies.searching import SearchSettings, search_cost, who
 from uarchlab.codesign.studies.spaces import architecture_space, compiler_space, joint_space, portability
 from uarchlab.codesign.studies.study import SEARCH
 from uarchlab.reports.codesign.study_files import write_studies
-from uarchlab.stages.codesign_common import PREDICTORS, STUDIES, TABLE
-from uarchlab.stages.mlflow_inputs import register_codesign
+from uarchlab.tracking.runs import TrackedDataset
 from uarchlab.tracking.store import open_store
 from uarchlab.workflows.codesign import TrainSettings, train_on_plan
+from uarchlab.workflows.register import register_codesign
+from uarchlab.workflows.stages import PREDICTORS, RUN_TABLE, STUDIES
 from uarchsim.inorder import space, timing
 from uarchsim.inorder.profile import Profile
 from uarchsim.tracing.trace import Kind
@@ -68,13 +69,13 @@ def test_the_search_beats_the_sample_and_iterative_search_costs_more(truth):
 
 
 def test_register_logs_each_predictor_and_study_once(toy, truth):
-    TABLE.parent.mkdir(parents=True)
-    toy.save(TABLE, toy.runs.drop(columns="energy"))
-    train_on_plan(TABLE, PREDICTORS, TrainSettings(methods=["constant", "gp"], tuned=12, seed=0))
+    RUN_TABLE.parent.mkdir(parents=True)
+    toy.save(RUN_TABLE, toy.runs.drop(columns="energy"))
+    train_on_plan(RUN_TABLE, PREDICTORS, TrainSettings(methods=["constant", "gp"], tuned=12, seed=0))
     write_studies([important_flags(truth)], STUDIES / "spaces", "made up")
 
     for _ in range(2):
-        versions = register_codesign("digest")
+        versions = register_codesign(TrackedDataset("builtin", RUN_TABLE, "digest"), PREDICTORS, STUDIES)
         assert [(version.method, version.stage) for version in versions] == [
             ("constant", "Staging"),
             ("gp", "Production"),

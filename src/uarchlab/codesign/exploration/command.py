@@ -20,12 +20,12 @@ from uarchlab.codesign.exploration.dependencies import content_digest, files_beh
 from uarchlab.codesign.exploration.template import CommandTemplate
 from uarchlab.codesign.ledger import Measurement
 from uarchlab.codesign.tuning.flag_search import Binary, inputs_digest
-from uarchlab.simulation.programs import Program
 from uarchlab.support.digests import digest_of, file_digest
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.outputs import write_json
 from uarchlab.support.parallel import map_processes
 from uarchlab.support.settings import Settings
+from uarchlab.traces.simulated.programs import Program
 
 _OWN_PLACEHOLDERS = ("binary", "arguments", "program", "setting", "flags", "sources", "architecture")
 _TAIL_BYTES = 1 << 20

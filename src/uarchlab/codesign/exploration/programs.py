@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import Field
 
-from uarchlab.simulation.programs import Program, find_sources
 from uarchlab.support.errors import InputError, listing
+from uarchlab.traces.simulated.programs import Program, find_sources
 from uarchsim.programs.catalogue import PROGRAMS
 from uarchsim.typed_yaml import read_yaml
 

@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from uarchlab.codesign.tuning.flag_jobs import build_binary, run_binary
-from uarchlab.simulation.programs import Program
-from uarchlab.simulation.workloads import invoke
 from uarchlab.support.digests import digest_of, file_digest
 from uarchlab.support.errors import InputError
 from uarchlab.support.portable import PortableJob
 from uarchlab.support.resumable import Job, run_jobs
+from uarchlab.traces.simulated.programs import Program
+from uarchlab.traces.simulated.workloads import invoke
 from uarchsim.flags.binary_run import BinaryRun, read_run
 from uarchsim.flags.space import FlagSpace, Setting
 from uarchsim.inorder.profile import Profile

@@ -8,10 +8,10 @@ import pandas as pd
 from pydantic import Field
 
 from uarchlab.codesign.tuning.flag_search import Tuning, search_flags
-from uarchlab.simulation.programs import ProgramSettings
 from uarchlab.support.outputs import replacing, write_json
 from uarchlab.support.resumable import checkpoints
 from uarchlab.support.settings import Settings
+from uarchlab.traces.simulated.programs import ProgramSettings
 from uarchsim.flags.space import load_space
 from uarchsim.inorder.space import DESIGNS, design_name, parameters
 from uarchsim.programs.catalogue import SMALL_INPUT

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field
 
-from uarchlab.simulation.tables import label, to_dataset
 from uarchlab.support.digests import folder_digest
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.portable import Mirror, PortableJob
 from uarchlab.support.resumable import checkpoints, run_jobs
 from uarchlab.support.settings import Settings
+from uarchlab.traces.simulated.tables import label, to_dataset
 from uarchlab.traces.storage import write_dataset
 from uarchsim.architectures import PRESETS
 from uarchsim.bugs import Bug

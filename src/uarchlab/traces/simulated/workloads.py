@@ -1,12 +1,19 @@
 """From a compiled program to its SimPoints."""
 
+import shutil
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from pydantic import Field
 
-from uarchlab.simulation.programs import Program
+from uarchlab.support.digests import file_digest, folder_digest
 from uarchlab.support.errors import CheckError
+from uarchlab.support.outputs import replacing
+from uarchlab.support.resumable import checkpoints, run_jobs
 from uarchlab.support.settings import Settings
+from uarchlab.traces.simulated.programs import Program
+from uarchsim.kernels import source_fingerprint
 from uarchsim.tracing.emulator import Invocation, run
 from uarchsim.tracing.simpoints import choose_workloads
 from uarchsim.tracing.storage import load_workload, save_workload
@@ -29,6 +36,23 @@ def invoke(program: Program, executable: Path) -> Invocation:
         program.readable_files(),
         program.instruction_limit,
     )
+
+
+def trace_programs(
+    programs: Mapping[str, Program], executables: Path, settings: SimPointSettings, output: Path
+) -> None:
+    """Write the workloads of all `programs`, each compiled as `executables/<name>.elf`."""
+    jobs = {
+        name: partial(trace_program, name, program, executables / f"{name}.elf", settings)
+        for name, program in programs.items()
+    }
+    read = [path for program in programs.values() for path in (program.stdin, *program.readable_files().values())]
+    inputs = [folder_digest(executables), *(file_digest(path) for path in read if path), source_fingerprint()]
+    with checkpoints(output, programs, settings, inputs) as folder, replacing(output, "workloads") as draft:
+        for part in run_jobs(jobs, folder, "Tracing"):
+            shutil.copytree(part, draft, dirs_exist_ok=True)
+        if settings.total:
+            keep_heaviest(draft, settings.total)
 
 
 def trace_program(name: str, program: Program, executable: Path, settings: SimPointSettings, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Lay out a new project."""
+"""Lay out a DVC project for a user's own data, whose stages run from the installed package."""
 
 import json
 import shlex
@@ -65,6 +65,6 @@ def _render(name: str) -> dict[str, str]:
         "uarchlab": json.dumps(f'PATH="$PATH":{shlex.quote(sysconfig.get_path("scripts"))} uarchlab'),
     }
     templates = Environment(
-        loader=PackageLoader("uarchlab.project"), undefined=StrictUndefined, keep_trailing_newline=True
+        loader=PackageLoader("uarchlab.workflows"), undefined=StrictUndefined, keep_trailing_newline=True
     )
     return {file: templates.get_template(f"{template}.jinja").render(values) for file, template in _FILES.items()}

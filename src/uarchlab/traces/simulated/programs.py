@@ -1,12 +1,14 @@
 """A program to simulate: a built-in one, or a user's C sources or static executable."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pydantic import Field
 
 from uarchlab.support.errors import InputError, listing
+from uarchlab.support.outputs import replacing
+from uarchlab.support.parallel import map_threads
 from uarchlab.support.settings import Settings
 from uarchsim.programs.catalogue import PROGRAMS
 from uarchsim.toolchain.clang import compile_program
@@ -77,3 +79,9 @@ class ProgramSettings(Settings):
         if unusable := [name for name in self.own if name in names or not name.replace("-", "_").isidentifier()]:
             raise InputError(f"give your program {listing(unusable)} a name of its own, of letters, digits, - and _")
         return {name: Program(sources=[PROGRAMS[name].source]) for name in names} | self.own
+
+
+def compile_programs(programs: Mapping[str, Program], output: Path) -> None:
+    with replacing(output, "programs") as draft:
+        draft.mkdir()
+        map_threads(lambda name: programs[name].build(draft / f"{name}.elf"), list(programs), "Compiling")

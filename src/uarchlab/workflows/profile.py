@@ -14,7 +14,6 @@ from typing import Any
 
 import yaml
 
-from uarchlab.stages.common import params, run_stage
 from uarchlab.support.errors import InputError, listing
 
 _FOLDERS = ("src", "simulators", "data/external")
@@ -38,8 +37,8 @@ def with_profile(defaults: dict[str, Any], name: str) -> dict[str, Any]:
     return values
 
 
-def main(name: str) -> None:
-    values, project = with_profile(params(), name), Path("profiles", name)
+def lay_out_profile(defaults: dict[str, Any], name: str) -> None:
+    values, project = with_profile(defaults, name), Path("profiles", name)
     for folder in _FOLDERS:
         shutil.rmtree(project / folder, ignore_errors=True)
         shutil.copytree(folder, project / folder)
@@ -52,7 +51,3 @@ def main(name: str) -> None:
     (project / ".dvc").mkdir(exist_ok=True)
     shutil.copyfile(".dvc/config", project / ".dvc/config")
     subprocess.run([sys.executable, "-m", "dvc", "config", "--local", "core.no_scm", "true"], cwd=project, check=True)
-
-
-if __name__ == "__main__":
-    run_stage(main)

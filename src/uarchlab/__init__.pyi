@@ -1,0 +1,24 @@
+# The public names. Type checkers read this file, and so does `__init__.py`.
+from .support.errors import CheckError as CheckError
+from .support.errors import InputError as InputError
+from .traces.inspection import inspect as inspect
+from .tracking.registry import list_models as list_models
+from .tracking.registry import promote as promote
+from .tracking.registry import rollback as rollback
+from .tracking.ui import serve_ui as serve_ui
+from .workflows.codesign import load_predictor as load_predictor
+from .workflows.codesign import next_runs as next_runs
+from .workflows.codesign import plan_tuning as plan_tuning
+from .workflows.codesign import predict_tuned as predict_tuned
+from .workflows.codesign import train_predictor as train_predictor
+from .workflows.codesign import validate_runs as validate_runs
+from .workflows.combine import combine as combine
+from .workflows.evaluate import evaluate as evaluate
+from .workflows.explore import explore as explore
+from .workflows.importing import import_runs as import_runs
+from .workflows.init import init as init
+from .workflows.load import load_model as load_model
+from .workflows.simulate import simulate as simulate
+from .workflows.train import grow as grow
+from .workflows.train import train as train
+from .workflows.validate import validate as validate

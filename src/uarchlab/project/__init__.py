@@ -1,1 +1,0 @@
-"""A DVC project for a user's own data, whose stages run from the installed package."""

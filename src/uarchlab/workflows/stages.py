@@ -1,0 +1,248 @@
+"""The stages of `dvc.yaml`, here and in a user's project: each hands parameters and paths to a workflow.
+
+A stage is a process of its own, so each imports only what it runs.
+"""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import reduce
+from importlib.metadata import version
+from inspect import signature
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+
+import uarchlab
+from uarchlab.localize.results import TRAINING_COST_FILE, Outcome, read_outcome, total_training_cost
+from uarchlab.support.digests import digest_of, folder_digest
+from uarchlab.support.errors import InputError, listing
+from uarchlab.support.outputs import write_json, write_text
+from uarchlab.support.settings import Settings
+
+Section = TypeVar("Section", bound=Settings)
+
+STAGES: dict[str, Callable[..., None]] = {}
+SIMULATED, RAW, PROCESSED = Path("data/simulated"), Path("data/raw"), Path("data/processed")
+MODELS, RESULTS, EXPERIMENTS = Path("models"), Path("results"), Path("experiments")
+RUN_TABLE, PREDICTORS, STUDIES = Path("data/codesign/builtin"), Path("data/codesign/predictors"), Path("studies")
+_SELECTION_FILE = "selected_counters.json"
+
+
+def stage(function: Callable[..., None]) -> Callable[..., None]:
+    STAGES[function.__name__.removesuffix("_")] = function
+    return function
+
+
+def run_stage(name: str, arguments: list[str]) -> None:
+    if name not in STAGES:
+        raise InputError(f"there is no stage {name}; choose from {listing(STAGES, len(STAGES))}")
+    try:
+        signature(STAGES[name]).bind(*arguments)
+    except TypeError as error:
+        raise InputError(f"stage {name}: {error}") from error
+    STAGES[name](*arguments)
+
+
+def params(*keys: str) -> Any:
+    values = yaml.safe_load(Path("params.yaml").read_bytes())
+    try:
+        return reduce(lambda table, key: table[key], keys, values)
+    except (KeyError, TypeError) as error:
+        raise InputError(f"params.yaml: has no {'.'.join(keys)}") from error
+
+
+def section(kind: type[Section], *keys: str) -> Section:
+    return kind.parse(params(*keys), f"params.yaml: {'.'.join(keys)}")
+
+
+def _methods() -> list[str]:
+    return [*params("methods"), *params().get("ensembles", [])]
+
+
+def _outcomes(dataset: str) -> list[Outcome]:
+    return [read_outcome(method, RESULTS / dataset / method) for method in _methods()]
+
+
+@stage
+def release(output: str) -> None:
+    """DVC cannot see into an installed package. Through this file, an upgrade reruns a user's stages."""
+    write_json(Path(output), {"version": version("uarchlab"), "sources": folder_digest(Path(uarchlab.__file__).parent)})
+
+
+@stage
+def compile_() -> None:
+    from uarchlab.traces.simulated.programs import ProgramSettings, compile_programs
+
+    compile_programs(section(ProgramSettings, "programs").by_name(), SIMULATED / "programs")
+
+
+@stage
+def trace() -> None:
+    from uarchlab.traces.simulated.programs import ProgramSettings
+    from uarchlab.traces.simulated.workloads import SimPointSettings, trace_programs
+
+    programs, settings = section(ProgramSettings, "programs").by_name(), section(SimPointSettings, "simpoints")
+    trace_programs(programs, SIMULATED / "programs", settings, SIMULATED / "workloads")
+
+
+@stage
+def simulate(study: str) -> None:
+    from uarchlab.traces.simulated.study import StudySettings, simulate_study
+
+    simulate_study(study, section(StudySettings, "studies", study), SIMULATED / "workloads", SIMULATED / study)
+
+
+@stage
+def import_(dataset: str) -> None:
+    from uarchlab.workflows.splitting import ensure_split
+
+    imported = uarchlab.import_runs(params("datasets", dataset, "source"), RAW / dataset)
+    ensure_split(imported, RAW / dataset, params("holdout"))
+
+
+@stage
+def validate(dataset: str) -> None:
+    """The later stages depend on the file that a pass writes."""
+    data_docs = Path("data_docs", dataset)
+    report = uarchlab.validate(RAW / dataset, data_docs, params("validation"))
+    print(f"Data Docs: {data_docs / 'index.html'}", flush=True)
+    report.require_success(params("datasets", dataset, "source"))
+    write_json(PROCESSED / dataset / "validation.json", asdict(report))
+
+
+@stage
+def select(dataset: str) -> None:
+    from uarchlab.localize.selection import SelectionSettings, select_counters
+    from uarchlab.workflows.splitting import read_splits
+
+    training = read_splits(RAW / dataset, params("holdout")).training
+    select_counters(training, section(SelectionSettings, "selection")).save(PROCESSED / dataset / _SELECTION_FILE)
+
+
+@stage
+def train(dataset: str, method: str) -> None:
+    from uarchlab.localize.selection import Selection
+    from uarchlab.workflows.splitting import read_splits
+    from uarchlab.workflows.train import fit_model
+
+    splits = read_splits(RAW / dataset, params("holdout"))
+    selection = Selection.load(PROCESSED / dataset / _SELECTION_FILE)
+    _, cost = fit_model(splits, selection, method, params("methods", method), params("seed"), MODELS / dataset / method)
+    write_json(RESULTS / dataset / method / TRAINING_COST_FILE, cost)
+
+
+@stage
+def combine(dataset: str, name: str, *members: str) -> None:
+    uarchlab.combine([MODELS / dataset / member for member in members], MODELS / dataset / name)
+    cost = total_training_cost([RESULTS / dataset / member for member in members])
+    write_json(RESULTS / dataset / name / TRAINING_COST_FILE, cost)
+
+
+@stage
+def evaluate(dataset: str, method: str) -> None:
+    from uarchlab.workflows.evaluate import write_results
+    from uarchlab.workflows.splitting import read_splits
+
+    splits, folder = read_splits(RAW / dataset, params("holdout")), MODELS / dataset / method
+    metrics = write_results(uarchlab.load_model(folder), folder, splits, dataset, RESULTS / dataset / method)
+    write_json(Path("metrics", dataset, f"{method}.json"), metrics)
+
+
+@stage
+def compare(dataset: str) -> None:
+    from uarchlab.reports.comparison import write_comparison
+
+    write_comparison(_outcomes(dataset), dataset, EXPERIMENTS / dataset)
+
+
+@stage
+def codesign_simulate() -> None:
+    from uarchlab.codesign.tuning.ground_truth import GroundTruthSettings, make_ground_truth
+
+    make_ground_truth(section(GroundTruthSettings, "codesign", "simulate"), RUN_TABLE)
+
+
+@stage
+def codesign_validate() -> None:
+    from uarchlab.workflows.codesign import require_valid_runs
+
+    require_valid_runs(RUN_TABLE, RUN_TABLE.with_name("validation.json"), Path("data_docs/codesign-builtin"))
+
+
+@stage
+def codesign_train() -> None:
+    from uarchlab.workflows.codesign import TrainSettings, train_on_plan
+
+    train_on_plan(RUN_TABLE, PREDICTORS, section(TrainSettings, "codesign", "train"))
+
+
+@stage
+def codesign_spaces() -> None:
+    from uarchlab.workflows.codesign_studies import study_spaces
+
+    study_spaces(RUN_TABLE, STUDIES / "spaces")
+
+
+@stage
+def codesign_accuracy() -> None:
+    from uarchlab.codesign.studies.accuracy import AccuracySettings
+    from uarchlab.workflows.codesign_studies import study_accuracy
+
+    study_accuracy(RUN_TABLE, STUDIES / "accuracy", section(AccuracySettings, "codesign", "accuracy"))
+
+
+@stage
+def codesign_search() -> None:
+    from uarchlab.codesign.studies.searching import SearchSettings
+    from uarchlab.workflows.codesign_studies import study_search
+
+    study_search(RUN_TABLE, STUDIES / "accuracy", STUDIES / "search", section(SearchSettings, "codesign", "search"))
+
+
+@stage
+def register() -> None:
+    """DVC cannot see into MLflow, and does not run a stage that it restores from its cache. So this stage always
+    runs, and adds what is not there yet. Each dataset is logged with its DVC hash."""
+    from uarchlab.tracking.local_store import LocalStore
+
+    locked = yaml.load(Path("dvc.lock").read_bytes(), yaml.CSafeLoader)["stages"]
+    locked.pop("register", None)
+    outputs, store = digest_of([locked, params()]), LocalStore.find()
+    if store and store.is_up_to_date(outputs):
+        print("MLflow is up to date; `uarchlab models list` shows the registry.")
+        return
+
+    from uarchlab.tracking.runs import TrackedDataset
+    from uarchlab.workflows.register import register_codesign, register_localizers
+
+    for name in params("datasets"):
+        dataset = TrackedDataset(name, RAW / name, locked[f"import@{name}"]["outs"][0]["md5"])
+        results = {MODELS / name / method: RESULTS / name / method for method in _methods()}
+        parameters = params("selection") | params("holdout")
+        print(*register_localizers(dataset, results, parameters, EXPERIMENTS / name), sep="\n")
+    if "codesign" in params():
+        table = TrackedDataset(RUN_TABLE.name, RUN_TABLE, locked["codesign_simulate"]["outs"][0]["md5"])
+        print(*register_codesign(table, PREDICTORS, STUDIES), sep="\n")
+    if store:
+        store.mark_up_to_date(outputs)
+
+
+@stage
+def profile(name: str) -> None:
+    """For `make paper`."""
+    from uarchlab.workflows.profile import lay_out_profile
+
+    lay_out_profile(params(), name)
+
+
+@stage
+def results_page() -> None:
+    """For `make results`. It is not in `dvc.yaml`, since a run must leave the docs alone."""
+    from uarchlab.reports.results_page import fill_tables
+
+    page, results = Path("docs/results.md"), {dataset: _outcomes(dataset) for dataset in params("datasets")}
+    write_text(page, fill_tables(page.read_text(encoding="utf-8"), results))
+    for figure in page.parent.glob("top_k-*.png"):
+        shutil.copyfile(EXPERIMENTS / figure.stem.removeprefix("top_k-") / "top_k.png", figure)
