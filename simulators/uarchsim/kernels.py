@@ -1,6 +1,7 @@
 """How the timing models are compiled, and how compiled code is kept between processes."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,14 @@ from llvmlite import ir
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def choose_cache_folder() -> None:
+    """Numba caches beside the sources. That suits a checkout, but an uninstall would leave the files behind."""
+    if Path(__file__).parents[1].name.endswith("-packages"):
+        caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(caches, "uarchlab", "numba")))
+        numba.config.reload_config()  # type: ignore[attr-defined]
 
 
 def _compile(function: Function, **options: Any) -> Function:
@@ -41,6 +50,7 @@ def entry_point(function: Function) -> Function:
     Numba notices edits to the function's own file only. It names cache files after the function, so
     a name that holds the fingerprint makes an edit to any source compile afresh.
     """
+    choose_cache_folder()
     function.__qualname__ += f"_{source_fingerprint()}"
     return _compile(function, cache=True, nogil=True)
 

@@ -12,6 +12,10 @@ from numba import carray, cfunc, from_dtype, njit, types
 from unicorn import UC_HOOK_BLOCK, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE
 from unicorn.unicorn_py3.unicorn import Uc, UcError, uclib
 
+from uarchsim.kernels import choose_cache_folder
+
+choose_cache_folder()
+
 CHUNK_CODE_BYTES = 1 << 20  # the most machine code that runs between two pauses
 SHORTEST_INSTRUCTION = 2
 # Two bytes of code make at most one block, one access and one step. The last block may add a page of code.
