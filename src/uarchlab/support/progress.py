@@ -24,7 +24,7 @@ def progress(items: Iterable[Item], description: str, total: int) -> Iterator[It
 def counting(description: str, unit: str = "", **options: Any) -> Iterator[Callable[[int], object]]:
     """Yields a function that adds to the count shown. With no unit or total, only the time is shown."""
     if not options:
-        options = {"unit": unit, "unit_scale": True} if unit else {"bar_format": "{desc}: {elapsed}"}
+        options = {"unit": unit, "unit_scale": True} if unit else {"bar_format": "{desc}: {elapsed}", "leave": False}
     done = threading.Event()
     with tqdm(desc=description, delay=_SILENT_SECONDS, mininterval=1, miniters=0, smoothing=0, **options) as bar:
 
