@@ -143,3 +143,9 @@ def test_limits_on_size(monkeypatch):
     monkeypatch.setattr(perf, "MAX_BYTES", 2**20)
     with pytest.raises(InputError, match="is larger than 1 MiB"):
         inspect(gzip.compress(FILES[3][1] + b"#" * 2**20))
+
+
+@pytest.mark.parametrize("separator", ";\t|")
+def test_a_comma_in_a_name_or_a_number_separates_no_cells(separator):
+    text = "instructions;cycles;cpu/event=1,umask=2/;watts\n900;800;7;1,5\n700;600;5;2,5\n".replace(";", separator)
+    assert run_of(text.encode())[["cpu/event=1,umask=2/", "watts"]].to_numpy().tolist() == [[7, 1.5], [5, 2.5]]

@@ -1,7 +1,5 @@
 """Read one run from a CSV or Parquet table: a row per window, and a column per counter."""
 
-import csv
-from contextlib import suppress
 from pathlib import Path
 
 from uarchlab.support.errors import InputError
@@ -12,9 +10,7 @@ from uarchlab.traces.reading import Reading
 
 
 def is_table(head: str) -> bool:
-    with suppress(csv.Error):
-        return head.startswith(PARQUET_START.decode()) or find_header(head.split("\n"), TOTALS, TOTALS) is not None
-    return False
+    return head.startswith(PARQUET_START.decode()) or find_header(head.split("\n"), TOTALS, TOTALS) is not None
 
 
 def read_windows(path: Path) -> list[Reading]:

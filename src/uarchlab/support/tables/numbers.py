@@ -9,6 +9,8 @@ from uarchlab.support.errors import InputError
 
 NOT_MEASURED = pa.array(["", "na", "n/a", "#n/a", "null", "none", "<not counted>", "<not supported>"])
 _GROUPING_SPACE = "[ '\u00a0\u202f\u2019]"
+_GROUPING = {".": ",", ",": "."}
+_NUMBER = r"^[-+]?(((\d+|[1-9]\d?\d?([{1}]\d\d\d)+)([{0}]\d*)?|[{0}]\d+)(e[-+]?\d+)?|inf|infinity|nan)$"
 
 
 def to_numbers(column: pa.ChunkedArray, origin: str, decimal_mark: Callable[[], str] = str) -> pa.ChunkedArray:
@@ -38,18 +40,14 @@ def is_unmeasured(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def is_number(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Which cells of text are a number, with either decimal mark."""
-    return pc.match_substring_regex(_tidy(cells), f"{_number_pattern(*'.,')}|{_number_pattern(*',.')}").fill_null(False)
+    return pc.or_(*_fits(_tidy(cells)).values()).fill_null(False)
 
 
 def common_decimal_mark(columns: Iterable[pa.ChunkedArray]) -> str:
     """The one that all cells of text allow, or "" if both or neither do."""
-    allowed = [".,", ",."]
-    for column in columns:
-        if is_text(column):
-            cells = _tidy(column.filter(is_number(column)))
-            fits = {marks: pc.match_substring_regex(cells, _number_pattern(*marks)) for marks in allowed}
-            allowed = [marks for marks, fit in fits.items() if pc.all(fit, min_count=0).as_py()]
-    return allowed[0][0] if len(allowed) == 1 else ""
+    fits = [_fits(_tidy(column.filter(is_number(column)))) for column in columns if is_text(column)]
+    allowed = [mark for mark in _GROUPING if all(pc.all(fit[mark], min_count=0).as_py() for fit in fits)]
+    return allowed[0] if len(allowed) == 1 else ""
 
 
 def _tidy(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -64,8 +62,8 @@ def _parse(column: pa.ChunkedArray, origin: str, decimal_mark: Callable[[], str]
         raise InputError(f"{origin}: holds {column.type}, not numbers") from error
     cells = pc.if_else(pc.is_in(cells, NOT_MEASURED), None, cells)
 
-    fits = {marks: pc.match_substring_regex(cells, _number_pattern(*marks)) for marks in (".,", ",.")}
-    readings = [_read(cells, *marks) for marks, fit in fits.items() if pc.all(fit, min_count=0).as_py()]
+    fits = _fits(cells)
+    readings = [_read(cells, mark) for mark, fit in fits.items() if pc.all(fit, min_count=0).as_py()]
     if not readings:
         row = max(pc.index(fit, False).as_py() for fit in fits.values())
         raise InputError(f"{origin}, row {row + 1}: {column[row].as_py()!r} is not a number")
@@ -80,10 +78,10 @@ def _parse(column: pa.ChunkedArray, origin: str, decimal_mark: Callable[[], str]
     return readings[0]
 
 
-def _number_pattern(decimal: str, group: str) -> str:
-    whole = rf"(\d+|[1-9]\d?\d?([{group}]\d\d\d)+)"
-    return rf"^[-+]?(({whole}([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?|inf|infinity|nan)$"
+def _fits(cells: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:
+    """For each decimal mark, which cells are a number with it."""
+    return {mark: pc.match_substring_regex(cells, _NUMBER.format(mark, group)) for mark, group in _GROUPING.items()}
 
 
-def _read(cells: pa.ChunkedArray, decimal: str, group: str) -> pa.ChunkedArray:
-    return pc.replace_substring(pc.replace_substring(cells, group, ""), decimal, ".").cast(pa.float64())
+def _read(cells: pa.ChunkedArray, mark: str) -> pa.ChunkedArray:
+    return pc.replace_substring(pc.replace_substring(cells, _GROUPING[mark], ""), mark, ".").cast(pa.float64())

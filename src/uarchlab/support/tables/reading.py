@@ -24,7 +24,9 @@ MAX_TABLE_BYTES = 8 << 30
 MAX_CELLS = 2_000_000_000
 _SUFFIXES = (".parquet", ".csv", ".tsv")
 _SUMMARY_WORDS = "^((grand )?totals?|sum|average|avg|mean|median|min|max):?$"
-_HEADER_SEARCH_LINES = 50
+_SEPARATORS = ",;\t|"
+_TITLE_LINES = 50
+_SAMPLE_CHARACTERS = 1 << 14
 _HEADER_SEARCH_CHARACTERS = 4 << 20
 
 
@@ -101,18 +103,13 @@ def is_table_name(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(_SUFFIXES)
 
 
-def find_header(lines: Iterable[str], keys: Sequence[str], known: Collection[str]) -> Header | None:
-    """Of the first lines with a cell that reads one of `keys`, the one with most cells that are `known`.
-
-    A title may hold such a word too.
-    """
-    found = []
-    for number, line in enumerate(islice(lines, _HEADER_SEARCH_LINES), start=1):
-        for separator in ",;\t|" if any(key in plain_name(line) for key in keys) else "":
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if (names := set(map(plain_name, cells))).intersection(keys):
-                found.append((len(names.intersection(known)), Header(number, separator, cells)))
-    return max(found, key=lambda match: match[0])[1] if found else None
+def find_header(lines: Sequence[str], keys: Sequence[str], known: Collection[str]) -> int | None:
+    """Of the first lines with a cell that reads one of `keys`, the one with most that are `known`; not a title."""
+    rows = [
+        {plain_name(cell.strip(' "')) for cell in re.split(f"[{_SEPARATORS}]", line)} for line in lines[:_TITLE_LINES]
+    ]
+    scores = {number: len(row.intersection(known)) for number, row in enumerate(rows) if row.intersection(keys)}
+    return max(scores, key=scores.__getitem__, default=None)
 
 
 def plain_name(name: str) -> str:
@@ -188,8 +185,16 @@ def _read_exported_csv(path: Path, header: Header) -> pa.Table:
 
 
 def _read_header(path: Path, keys: Sequence[str], known: Collection[str]) -> Header:
+    """CleverCSV works out the separator from the first rows, unless the header holds only one."""
     with open_text(path, MAX_TABLE_BYTES) as file:
-        header = find_header(file.read(_HEADER_SEARCH_CHARACTERS).split("\n"), keys, known)
-    if header is None:
+        lines = file.read(_HEADER_SEARCH_CHARACTERS).split("\n")
+    if (start := find_header(lines, keys, known)) is None:
         raise InputError(f"{path}: has no header with a column named {' or '.join(keys)}")
-    return header
+    separator, *others = [mark for mark in _SEPARATORS if mark in lines[start]] or [","]
+    if others:
+        from clevercsv import Detector
+
+        sample = "\n".join(lines[start:]).replace("\0", "")[:_SAMPLE_CHARACTERS]
+        dialect = Detector().detect(sample, [separator, *others])
+        separator = (dialect and dialect.delimiter) or separator
+    return Header(start + 1, separator, next(csv.reader([lines[start]], delimiter=separator, skipinitialspace=True)))
