@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from uarchlab.support.errors import InputError, listing
-from uarchlab.support.tables.numbers import is_number, is_unmeasured, to_numbers
+from uarchlab.support.tables.numbers import common_decimal_mark, is_number, is_unmeasured, to_numbers
 from uarchlab.support.tables.reading import (
     has_decimal_points,
     is_remark,
@@ -39,17 +39,18 @@ def typed_parameters(cells: pd.DataFrame, path: Path, decimal_points: bool) -> p
     names = [plain_name(name) for name in cells.columns]
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         raise InputError(f"{path}: gives {listing(repeated)} more than once")
-    return pd.DataFrame(
-        {
-            name: column if name == _NAME else typed_parameter(column, f"{path}: {name}", decimal_points)
-            for name, (_, column) in zip(names, cells.items(), strict=True)
-            if not is_remark(name)
-        }
-    )
+    cells = cells.set_axis(names, axis="columns").drop(columns=list(filter(is_remark, names)))
+    parameters = cells.drop(columns=_NAME, errors="ignore")
+    mark = common_decimal_mark(pa.chunked_array([pa.array(column)]) for _, column in parameters.items())
+    typed = {name: typed_parameter(cells[name], f"{path}: {name}", decimal_points, mark) for name in parameters}
+    return pd.DataFrame({name: typed.get(name, cells[name]) for name in cells})
 
 
-def typed_parameter(column: pd.Series, origin: str, decimal_points: bool) -> pd.Series:
-    """A column that is mostly numbers must be numbers throughout: the rest are slips."""
+def typed_parameter(column: pd.Series, origin: str, decimal_points: bool, decimal_mark: str = "") -> pd.Series:
+    """A column that is mostly numbers must be numbers throughout: the rest are typos.
+
+    `decimal_mark` is the one that the whole table settles, if it does.
+    """
     text = column.astype("str").str.strip().str.lower()
     cells = pa.chunked_array([pa.array(text, pa.string())])
     given = text.notna() & ~is_unmeasured(cells).to_numpy()
@@ -58,4 +59,4 @@ def typed_parameter(column: pd.Series, origin: str, decimal_points: bool) -> pd.
     if decimal_points:
         with suppress(ValueError):
             return text.where(given).astype(float)
-    return pd.Series(to_numbers(cells, origin).to_numpy(), column.index, float)
+    return pd.Series(to_numbers(cells, origin, lambda: decimal_mark).to_numpy(), column.index, float)
