@@ -122,7 +122,11 @@ def test_the_mean_latency_of_recent_versions_is_over_the_demand_fills():
 
 
 def test_text_json_and_both_in_one_file_agree_also_on_idle_caches():
-    assert read(RECENT_TEXT) == read(RECENT_JSON) | {"dram.write.queue_full": 7} == read(RECENT_TEXT + RECENT_JSON)
+    assert (
+        read(RECENT_TEXT)
+        == read(RECENT_JSON) | {"dram.write.queue_full": 7}
+        == read(RECENT_TEXT + RECENT_JSON + "done\n")
+    )
     assert read(RECENT_TEXT)["stlb.total.misses"] == 0
 
 
@@ -195,6 +199,7 @@ def test_the_release_that_prints_write_counts_one_label_late():
         (KEY_VALUES.partition("Core_1_cycles")[0], "lack a CPU's instructions and cycles"),
         (KEY_VALUES.partition("Channel")[0], "lack those of the DRAM"),
         (KEY_VALUES.replace("cycles 500", "cycles 5OO"), "no number"),
+        (RECENT_JSON * 2, "more than one run"),
         (KEY_VALUES * 2, "more than one run"),
     ],
 )

@@ -114,7 +114,7 @@ def test_a_summary_a_repeated_event_and_the_programs_output_change_nothing(layou
     ("text", "cause"),
     [
         ("3,,instructions,9,100.00\n7,,misses,9,100.00\n" * 2 + "3,,instructions,9,100.00\n", "last run lacks misses"),
-        ("3,,instructions,9,100\n1.2E+11,,cycles,9,100\n", "line 2 is no row"),
+        ("3,,instructions,9,100\n1.2E+11,,cycles,1E+11,100\n", "line 2 is no row"),
         (perf_text(TWO[:1], interval=False).partition("       0.12")[0], "cut short"),
         (perf_text(TWO).partition("cles")[0], "cut short in line 5"),
         ("3,,instructions,9,100.00\nsorting... 7,,misses,9,100.00\n", "line 2 is no row"),
@@ -231,7 +231,7 @@ def test_on_a_hybrid_cpu_the_totals_are_of_the_core_type_that_did_the_work(row):
     "text",
     [
         '"# started on Monday"\n\n"  0.100000001","1,500","","cycles","9","100.00","",""\n',
-        "# started on Monday,,,,,,,\n,,,,,,,\n0.1000001,1500,,cycles,9,100,,\n",
+        "# started on Monday,,,,,,,\n,,,,,,,\n0.1000001,1500,,cycles,1.2E+11,100,,\n",
     ],
 )
 def test_a_file_that_a_spreadsheet_saved_again(text):

@@ -12,9 +12,12 @@ from uarchlab.traces.champsim.counters import PREFETCH_FIELDS, Window
 def read_phases(text: str, path: Path) -> list[Window]:
     """A window for each phase that is no warm-up."""
     try:
-        report = json.loads(text)
+        report, end = json.JSONDecoder().raw_decode(text.lstrip())
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: its JSON is cut short or damaged ({error})") from error
+    # The report ends without a line break, and a job script may go on printing.
+    if '"roi"' in text[end:]:
+        raise InputError(f"{path}: holds more than one run; keep one in a file")
     try:
         phases = report if isinstance(report, list) else [report]
         windows = [_window(phase["roi"]) for phase in phases if "warm" not in phase.get("name", "").lower()]

@@ -44,7 +44,8 @@ _JSON_FIELD = re.compile(r'"(\w[\w-]*)"\s*:\s*(?:"([^"]*)"|([-+\w.]+(?:,\d+)?))'
 _JSON_PLACES = ("cpu", "core", "cache", "cluster", "die", "socket", "node", "thread")
 # perf prints two decimals, and a spreadsheet drops the zeros among them.
 _PERCENTAGE = r"(?:\d{1,3}[.,]\d\d?|100)"
-_SEPARATOR = re.compile(rf"(?P<separator>\D{{1,8}}?)\d+(?P=separator){_PERCENTAGE}(?:(?P=separator)|\s*$)")
+_RUN_TIME = r"\d+(?:\.\d+[eE]\+\d+|[eE]\+\d+|\.0)?"
+_SEPARATOR = re.compile(rf"(?P<separator>\D{{1,8}}?){_RUN_TIME}(?P=separator){_PERCENTAGE}(?:(?P=separator)|\s*$)")
 # Before Linux 4.1, a row ends with its event.
 _SHORT_ROW = re.compile(rf"\s*(?:\d+\.\d{{9}}[,;\t])?(?:\d+|{_UNCOUNTED})([,;\t])\1[a-zA-Z][\w:./-]*\s*$")
 
@@ -81,11 +82,11 @@ def is_damaged(line: str, parse: Parser, in_totals: bool) -> bool:
     """Whether a line that gave no row should have: it is neither a metric alone nor the program's own output."""
     if parse is _json_row:
         return '"counter-value"' in line and bool(re.search(r'"event"\s*:\s*"[^"]', line))
+    if re.search(rf"[\d>](\W{{1,8}}?)\1 ?[a-zA-Z].*?\1\d[\d.,eE+ ]{{0,20}}\1{_PERCENTAGE}", line):
+        return True
     if parse is plain_row:
         time = "" if in_totals else r"\d+\.\d{9}\s+"
         return bool(re.match(rf"\s*{time}(CPU\d+\s+|{_GROUP_OF_CPUS}\s+\d+\s+)?[\d<]\S*\s+[a-zA-Z]", line))
-    if re.search(rf"[\d>](\W{{1,8}}?)\1[a-zA-Z].*?\1\d+\1{_PERCENTAGE}", line):
-        return True
     after_empty_fields = re.search(r"(\W{1,8}?)\1{3}[-\w]", line.strip())
     return bool(re.match(r"\s*\d+\.\d{9}.*[a-z]{2}", line)) and not after_empty_fields
 
@@ -132,7 +133,7 @@ def _number(text: str) -> float:
 def _separated_parser(separator: str, short: bool) -> Parser:
     """Splitting at the separator would not do: event names hold commas, and so do numbers in many locales."""
     between = re.escape(separator)
-    error_and_running = rf"(?:{between}({_DECIMAL})%)?{between}\d+{between}({_DECIMAL})(?:{between}|\s*$)"
+    error_and_running = rf"(?:{between}({_DECIMAL})%)?{between}{_RUN_TIME}{between}({_DECIMAL})(?:{between}|\s*$)"
     end = r"()()\s*$" if short else error_and_running
     pattern = re.compile(
         rf"\s*(?:(?:(\d+\.\d+)|summary){between})?"
