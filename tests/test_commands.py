@@ -51,17 +51,8 @@ def test_from_raw_runs_to_an_answer(command, dataset):
     trace = dataset.only(["new-0_bug-free"]).counters.query("workload == 'fft'")
 
     (found,) = command("inspect", "runs/new-0_bug-free/fft/stats.txt.gz", "--json").lines
-    assert (
-        found.items()
-        >= (
-            {
-                "format": "gem5",
-                "windows": 8,
-                "counters": dataset.counter_names,
-                **trace[["instructions", "cycles"]].sum(),
-            }
-        ).items()
-    )
+    assert (found["format"], found["windows"], found["counters"]) == ("gem5", 8, dataset.counter_names)
+    assert [found["instructions"], found["cycles"]] == trace[["instructions", "cycles"]].sum().tolist()
     assert command("import", "runs", "-o", "data", "--json").lines[0]["designs"] == 25
     assert command("validate", "data", "--json").lines[0]["failures"] == []
     assert command("train", "data", "-o", "model", "--set", "noise=0.01", "--json").lines[0]["designs"] == 14

@@ -3,6 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from run_folders import stats, table, write
+from samples import gem5_text
 
 import uarchlab
 from uarchlab.support.errors import InputError
@@ -122,3 +123,14 @@ def test_measurements_are_stored_and_follow_their_designs():
     stored = read_dataset(Path("imported"))
     pd.testing.assert_frame_equal(stored.measured, imported.measured)
     assert stored.only(["a"]).measurements[["design", "format", "repeats"]].to_numpy().tolist() == [["a", "table", 2]]
+
+
+def test_dumps_are_picked_from_gem5s_stats_alone(command):
+    windows = pd.DataFrame({"instructions": [100, 300, 500], "cycles": [900, 200, 400], "system.x": 1})
+    write({"a/fft/stats.txt": gem5_text(windows)})
+    assert command("inspect", "runs/a/fft/stats.txt", "--dumps", "2-", "--json").lines[0]["instructions"] == 800
+    assert command("import", "runs", "-o", "imported", "--dumps", "last", "--json").lines[0]["windows"] == 1
+    with pytest.raises(InputError, match="only from gem5's stats"):
+        read_run(write({"fft.csv": table()}, "tables"), dumps="1")
+    with pytest.raises(InputError, match="is a dataset"):
+        read_run(Path("imported"), dumps="1")

@@ -7,20 +7,27 @@ import typer
 
 import uarchlab
 from uarchlab.cli.options import AsJson, DatasetFolder, LimitPairs, parse_pairs, print_json
-from uarchlab.support.exits import printing
+
+Dumps = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LIST", help="Which of gem5's dumps to read, from 1: 2- leaves out a warm-up. Also 2-5,7 or last."
+    ),
+]
 
 
 def inspect(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="From gem5, ChampSim or perf stat, or a table; plain or gzipped.")
     ],
+    dumps: Dumps = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what is read from one raw file.
 
     Example: uarchlab inspect m5out/stats.txt
     """
-    found = uarchlab.inspect(file)
+    found = uarchlab.inspect(file, dumps)
     if as_json:
         print_json(found)
         return
@@ -51,13 +58,22 @@ def import_runs(
         Path | None,
         typer.Option(metavar="FILE", help="The labels; by default RUNS/designs.csv, if it is there."),
     ] = None,
+    layout: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATTERN",
+            help="A path below RUNS with {design}, {workload}, {repeat} and *, as '{workload}/{design}/stats.txt'.",
+        ),
+    ] = None,
+    dumps: Dumps = None,
+    skip_empty: Annotated[bool, typer.Option("--skip-empty", help="Go on without the runs that are empty.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Turn raw runs into a dataset.
 
     Example: uarchlab import runs --designs designs.csv -o my-dataset
     """
-    dataset = uarchlab.import_runs(runs, output, designs)
+    dataset = uarchlab.import_runs(runs, output, designs, layout=layout, dumps=dumps, skip_empty=skip_empty)
     sizes = {
         "designs": dataset.counters["design"].nunique(),
         "workloads": len(dataset.workloads),
@@ -83,12 +99,11 @@ def validate(
     Example: uarchlab validate my-dataset --data-docs my-data-docs
     """
     report = uarchlab.validate(dataset, data_docs, parse_pairs(limit))
-    with printing():
-        if as_json:
-            print_json(report)
-        else:
-            for failure in report.failures:
-                print(failure)
-            outcome = f"{len(report.failures):,} failed" if report.failures else "passed"
-            print(f"{dataset}: {report.expectations} checks on {report.designs:,} designs: {outcome}")
+    if as_json:
+        print_json(report)
+    else:
+        for failure in report.failures:
+            print(failure)
+        outcome = f"{len(report.failures):,} failed" if report.failures else "passed"
+        print(f"{dataset}: {report.expectations} checks on {report.designs:,} designs: {outcome}")
     raise typer.Exit(1 if report.failures else 0)

@@ -9,6 +9,7 @@ from uarchlab.support.opening import HEAD_CHARACTERS, open_text
 from uarchlab.traces.champsim.reader import is_champsim, read_champsim
 from uarchlab.traces.gem5.dumps import MAX_BYTES
 from uarchlab.traces.gem5.reader import is_gem5, read_gem5
+from uarchlab.traces.gem5.selection import parse_dumps
 from uarchlab.traces.perf.reader import is_perf, read_perf
 from uarchlab.traces.reading import Reading
 from uarchlab.traces.table import is_table, read_windows
@@ -70,8 +71,6 @@ def read_file(source: Format, path: Path, dumps: str | None = None) -> list[Read
         return source.read(path)
     if source.read is not read_gem5:
         raise InputError(f"{path}: has the format {source.name}, and dumps can be picked only from gem5's stats")
-    from uarchlab.traces.gem5.selection import parse_dumps
-
     return read_gem5(path, parse_dumps(dumps))
 
 

@@ -15,8 +15,8 @@ from uarchlab.traces.repeats import totals
 
 ONLY_WORKLOAD = "workload"
 JOINER = "_"
-_REPEAT_WORD = r"(?:run|rep|repeat|repetition|seed|trial|iter|iteration)[-_.= ]?\d+"
-_REPEAT = re.compile(rf"(?:(.+?)[-_. ])?({_REPEAT_WORD})|()(r\d+)", re.IGNORECASE)
+REPEAT_WORDS = r"(?:run|rep|repeat|repetition|seed|trial|iter|iteration)[-_.= ]?"
+_REPEAT = re.compile(rf"(?:(.+?)[-_. ])?({REPEAT_WORDS}\d+)|()(r\d+)", re.IGNORECASE)
 _SAMPLE = re.compile(
     r"(simpoint|sp|cpt|ckpt|checkpoint|phase|region|slice|input)?[-_.]?\d[\d_.]*|(simpoint|cpt)[-_.].*"
 )

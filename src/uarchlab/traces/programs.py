@@ -12,7 +12,7 @@ from uarchlab.traces.repeats import totals
 
 _MIX = re.compile(
     r"committedInstType(_0)?::(?!total)|\.op_class(_0)?::(?!total)|commitStats0\.num(Load|Store|Fp)Insts$"
-    r"|^((cpu_\w+/)?(branches|branch-instructions|L1-dcache-(loads|stores))/?(:\w+)?|loads|stores)$"
+    r"|^((cpu_\w+/)?(branches|branch-instructions|L1-dcache-(loads|stores))/?(:\w+)?|loads|stores|l1d\.(write|rfo)\.accesses)$"
 )
 
 

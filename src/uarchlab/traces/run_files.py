@@ -24,6 +24,7 @@ _NEVER_A_RUN = re.compile(
 # The default names of Slurm, LSF, PBS and Grid Engine, and of a shell's own output.
 _JOB_LOG = re.compile(r"(slurm|lsf|job)[-_.]?[\d_]+(\.\w+)?|.*\.p?[oe]\d{3,}([-.]\d+)?|nohup\.out")
 _LOG = re.compile(r"(.*[-_.])?(std(out|err)|err(ors?)?|logs?|done|todo)(\.\w+)?")
+_LOG_FOLDERS = {"log", "logs", "slurm", "slurm-logs", "slurm_logs", "jobs", "scripts"}
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def _walk(
         if entry.is_dir():
             if entry.name != "__MACOSX":
                 yield from _walk(Path(entry), relative / entry.name, every_file, in_gem5_output, above | {real})
-        elif name == _STATS or every_file or not (in_gem5_output or _NEVER_A_RUN.fullmatch(name)):
+        elif name == _STATS or not (in_gem5_output or _NEVER_A_RUN.fullmatch(name)):
             yield relative / entry.name
 
 
@@ -105,34 +106,40 @@ def without_strays(files: list[RunFile], folder: Path) -> list[RunFile]:
             f"{folder}: holds no runs; a design's folder needs <workload>/stats.txt or <workload>.<ext>"
             + "".join(f"\n  {file.fault}" for file in files[:3])
         )
-    tables = {file.relative for file in sound if file.format and file.format.name == "table"}
-    if 2 * len(tables) <= len(sound):
-        elsewhere = {file.stem for file in sound if file.relative not in tables}
-        sound = [file for file in sound if file.relative not in tables or file.stem in elsewhere]
+    tools = [file for file in sound if file.format and file.format.name != "table"]
+    if 2 * len(tools) >= len(sound):
+        stems = {file.stem for file in tools}
+        sound = [file for file in sound if file.stem in stems]
     kept, extensions = {file.relative for file in sound}, {_kind(file) for file in sound}
     places = {file.relative.parts[1:] for file in sound if len(file.relative.parts) > 1}
     depths = {len(file.relative.parts) - shorter for file in sound for shorter in range(1 + file.is_stats)}
 
     runs, passed_over = [], []
     for file in files:
-        is_log = _JOB_LOG.fullmatch(file.name.lower()) or _LOG.fullmatch(file.name.lower())
+        *folders, name = (part.lower() for part in file.relative.with_name(file.name).parts)
+        is_log = _JOB_LOG.fullmatch(name) or _LOG.fullmatch(name) or _LOG_FOLDERS.intersection(folders)
         is_alike = file.fault and _kind(file) in extensions and len(file.relative.parts) in depths and not is_log
-        is_run_elsewhere = file.fault and file.relative.parts[1:] in places
+        is_run_elsewhere = file.fault and file.relative.parts[1:] in places and not is_log
         is_prose = isinstance(file.fault, NoCountsError)
         if file.relative in kept or file.is_stats or is_run_elsewhere or (is_alike and not is_prose):
             runs.append(file)
         elif is_alike or not (is_log or file.extension in _LOG_EXTENSIONS or isinstance(file.fault, EmptyFileError)):
-            passed_over.append(file.relative)
-    if passed_over:
-        logging.getLogger(__name__).warning("%s: not runs, and passed over: %s", folder, listing(passed_over))
+            passed_over.append(file)
+    warn_of_files(folder, "not runs", passed_over)
     return runs
+
+
+def warn_of_files(folder: Path, cause: str, passed_over: list[RunFile]) -> None:
+    if passed_over:
+        names = listing(file.relative for file in passed_over)
+        logging.getLogger(__name__).warning("%s: %s, and passed over: %s", folder, cause, names)
 
 
 def _kind(file: RunFile) -> str:
     return file.extension if file.extension in _EXTENSIONS | _LOG_EXTENSIONS else ""
 
 
-def without_faults(files: list[RunFile], folder: Path, skip_empty: bool) -> list[RunFile]:
+def without_faults(files: list[RunFile], skip_empty: bool = False) -> list[RunFile]:
     """Names every empty run at once, since a batch of jobs often leaves several."""
     empty = [file for file in files if isinstance(file.fault, EmptyFileError)]
     faults = [file.fault for file in files if file.fault and not isinstance(file.fault, EmptyFileError)]

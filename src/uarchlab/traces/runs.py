@@ -1,7 +1,9 @@
 """Raw runs on disk as a dataset: `RUNS/<design>/<workload>/stats.txt` or `RUNS/<design>/<workload>.<ext>`."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -10,8 +12,10 @@ import pandas as pd
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import MEASUREMENTS, TOTALS, TRACE, Dataset
-from uarchlab.traces.formats import Format, read_file
-from uarchlab.traces.names import ONLY_WORKLOAD, RunName, are_alike, name_runs, split_repeat
+from uarchlab.traces.formats import Format, format_of, read_file
+from uarchlab.traces.layout import Layout
+from uarchlab.traces.layout_choice import choose_names
+from uarchlab.traces.names import RunName, are_alike, name_runs, split_repeat
 from uarchlab.traces.reading import Reading
 from uarchlab.traces.repeats import mean_of, totals
 from uarchlab.traces.run_files import (
@@ -19,34 +23,66 @@ from uarchlab.traces.run_files import (
     bare_paths,
     find_files,
     recognise,
+    warn_of_files,
     warn_of_folders_without_runs,
     without_faults,
     without_strays,
 )
-from uarchlab.traces.storage import is_dataset, join_windows, read_dataset, with_labels
+from uarchlab.traces.storage import is_dataset, join_windows, listed_designs, read_dataset, with_labels
 
-# Starting worker processes takes longer than reading fewer files than this.
-_PARALLEL_FROM = 300
+# Starting worker processes takes longer than reading less than this.
+_PARALLEL_FROM_FILES = 150
+_PARALLEL_FROM_BYTES = 200 << 20
 
 
-def read_designs(source: Path, designs_file: Path | None = None, dumps: str | None = None) -> Dataset:
-    """A folder with a folder of raw runs for each design; or a dataset."""
-    if is_dataset(source):
+def read_designs(
+    source: Path,
+    designs_file: Path | None = None,
+    layout: str | None = None,
+    dumps: str | None = None,
+    skip_empty: bool = False,
+) -> Dataset:
+    """A folder with the raw runs of many designs; or a dataset."""
+    if layout is None and is_dataset(source):
         _refuse_dumps(source, dumps)
         return read_dataset(source, designs_file)
     if not source.is_dir():
         raise InputError(f"{source}: no such folder")
     if designs_file and not designs_file.is_file():
         raise InputError(f"{designs_file}: no such file")
-    files = _sound_files(find_files(source), source)
+    listed = listed_designs(source, designs_file)
+    files = _design_files(source) if layout is None else _matching_files(source, Layout(layout))
+    files = without_faults(files, skip_empty)
     runs = _read_files(files, dumps)
-    paths = bare_paths(files)
-    names = None
-    if all(len(path) > 1 for path in paths):
-        names = name_runs([path[0] for path in paths], [path[1:] for path in paths], runs)
-    if names is None:
-        raise InputError(f"{source}: holds the runs of one design, or designs with no workload folders")
+    if layout is None:
+        names = choose_names(source, files, runs, listed)
+    else:
+        names = Layout(layout).names(files, source.resolve().name, listed)
     return with_labels(_dataset(files, names, runs), source, designs_file)
+
+
+def _design_files(folder: Path) -> list[RunFile]:
+    """Beside the folders of designs, a few loose files are summaries or leftovers."""
+    files = _run_files(folder)
+    loose = [file for file in files if len(file.relative.parts) == 1]
+    if len(loose) < len(files) - len(loose):
+        warn_of_files(folder, "in no design's folder", loose)
+        files = [file for file in files if len(file.relative.parts) > 1]
+    warn_of_folders_without_runs(folder, files, depth=2)
+    return files
+
+
+def _matching_files(folder: Path, layout: Layout) -> list[RunFile]:
+    found = find_files(folder, every_file=not layout.ends_in_a_name)
+    matching = layout.matching(found)
+    if not matching:
+        paths = listing((file.relative for file in found), most=4) or "no files"
+        raise InputError(f"{folder}: no file in it matches the layout {layout.pattern}; it holds {paths}")
+    files = without_strays([recognise(file) for file in matching], folder)
+    extensions, matched = {file.extension for file in files}, set(matching)
+    others = [recognise(file) for file in found if file not in matched and file.extension in extensions]
+    warn_of_files(folder, "runs that do not match the layout", [file for file in others if file.format])
+    return files
 
 
 def read_run(run: Path, dumps: str | None = None) -> Dataset:
@@ -59,26 +95,23 @@ def read_run(run: Path, dumps: str | None = None) -> Dataset:
         return read_dataset(run)
     if not run.exists():
         raise InputError(f"{run}: no such file or folder")
-    place = Path(run.resolve() if run.name in ("", "..") else run.absolute())
+    place = run.resolve() if run.name in ("", "..") else run.absolute()
     if run.is_dir():
-        files, design = _sound_files(find_files(run), run), place.name
-        if place.name == "m5out" and any(file.relative.parts == (file.path.name,) and file.is_stats for file in files):
-            files = [file for file in files if file.is_stats]
+        files = without_faults(_run_files(run))
+        design, paths = place.name, bare_paths(files)
     else:
-        files = [recognise(RunFile(run, PurePosixPath(run.name)))]
-        if files[0].fault:
-            raise files[0].fault
-        design = "".join(bare_paths(files)[0]) or place.parent.name
-    paths = bare_paths(files) if run.is_dir() else [()]
+        files = [RunFile(run, PurePosixPath(run.name), format_of(run))]
+        design, paths = "".join(bare_paths(files)[0]) or place.parent.name, [()]
+    is_single = not any(split_repeat(path)[0] for path in paths)
+    if not is_single:
+        warn_of_folders_without_runs(run, files, depth=1)
+        paths = [path or (PurePosixPath(file.relative.parts[0]).stem,) for file, path in zip(files, paths, strict=True)]
     runs = _read_files(files, dumps)
     names = name_runs([design] * len(files), paths, runs)
     if names is None:
         raise InputError(f"{run}: holds several designs; give one, such as {run / paths[-1][0]}, or import them first")
-    is_single = all(name.workload == ONLY_WORKLOAD for name in names) and not any(split_repeat(p)[0] for p in paths)
-    if is_single:
+    if is_single := is_single and len({name.workload for name in names}) == 1:
         names = [name._replace(workload=design) for name in names]
-    else:
-        warn_of_folders_without_runs(run, files, depth=1)
     return replace(_dataset(files, names, runs), single_run=is_single)
 
 
@@ -87,23 +120,21 @@ def _refuse_dumps(dataset: Path, dumps: str | None) -> None:
         raise InputError(f"{dataset}: is a dataset, and dumps can be picked only from gem5's raw stats")
 
 
-def _sound_files(files: list[RunFile], folder: Path, skip_empty: bool = False) -> list[RunFile]:
-    return without_faults(without_strays([recognise(file) for file in files], folder), folder, skip_empty)
+def _run_files(folder: Path) -> list[RunFile]:
+    return without_strays([recognise(file) for file in find_files(folder)], folder)
 
 
 def _read_files(files: list[RunFile], dumps: str | None) -> list[Reading]:
     source = _common_format(files)
-    if len(files) < _PARALLEL_FROM:
-        runs = (_read_run(source, file.path, dumps) for file in files)
-    else:
-        from joblib import Parallel, delayed
+    read, paths = partial(_read_run, source, dumps), [file.path for file in files]
+    runs: Iterable[Reading | InputError] = map(read, paths)
+    if sum(path.stat().st_size for path in paths) >= _PARALLEL_FROM_BYTES or len(paths) >= _PARALLEL_FROM_FILES:
+        from uarchlab.support.parallel import map_processes
 
-        # Absolute, since a worker keeps the working folder that it started in.
-        jobs = (delayed(_read_run)(source, file.path.absolute(), dumps) for file in files)
-        runs = Parallel(n_jobs=-1, return_as="generator")(jobs)
+        runs = map_processes(read, paths) if len(paths) > 1 else runs
     results = list(progress(runs, "Reading runs", len(files)))
     if faults := [str(result) for result in results if isinstance(result, InputError)]:
-        raise InputError("\n".join(faults))
+        raise InputError("\n".join(dict.fromkeys(faults)))
     return [result for result in results if isinstance(result, Reading)]
 
 
@@ -118,7 +149,7 @@ def _common_format(files: list[RunFile]) -> Format:
     return source
 
 
-def _read_run(source: Format, path: Path, dumps: str | None) -> Reading | InputError:
+def _read_run(source: Format, dumps: str | None, path: Path) -> Reading | InputError:
     """The mean of the file's runs. An error is returned, so that every damaged file can be named at once."""
     try:
         runs = [replace(run, windows=_counted(run.windows, source, path)) for run in read_file(source, path, dumps)]
@@ -151,7 +182,10 @@ def _dataset(files: list[RunFile], names: list[RunName], runs: list[Reading]) ->
         # A run may have been saved twice, as ChampSim's text and JSON are.
         path, first = firsts.setdefault(name, (file.path, run))
         if first is not run and totals(first) != totals(run):
-            raise InputError(f"{path.parent}: holds two runs of {name.workload}, {path} and {file.path}; keep one")
+            raise InputError(
+                f"{path.parent}: holds two runs of {name.workload}, {path} and {file.path}; keep one, "
+                "or tell them apart with `import --layout`, where {repeat} marks repeats"
+            )
     repeats = defaultdict(list)
     for name, (_, run) in sorted(firsts.items()):
         repeats[name.design, name.workload].append(run)

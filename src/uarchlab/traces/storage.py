@@ -16,10 +16,11 @@ from uarchlab.support.outputs import replacing, write_json
 from uarchlab.support.tables.reading import is_table_name, read_table, require_filled
 from uarchlab.traces.absence import with_counters
 from uarchlab.traces.architectures import read_architectures
+from uarchlab.traces.champsim.migration import from_format_1
 from uarchlab.traces.dataset import BUG_FREE, KEYS, LABELS, TOTALS, TRACE, Dataset, counts
 from uarchlab.traces.gem5.names import is_stat, rename_stats
 
-# 2 added the measurements table.
+# 2 added the measurements table, and corrected ChampSim's miss_cycles.
 FORMAT = 2
 MANIFEST = "dataset.json"
 KIND = "dataset"
@@ -60,7 +61,8 @@ def read_dataset(folder: Path, designs_file: Path | None = None) -> Dataset:
     measurements = None
     if version is not None and version >= 2 and (path := find_table(folder, "measurements")):
         measurements = read_table(path, TRACE, [*TRACE, "format"], others_are_numbers=True).drop_duplicates(TRACE)
-    return with_labels(Dataset.build(join_windows(parts), measurements=measurements), folder, designs_file)
+    windows = from_format_1(join_windows(parts)) if version == 1 else join_windows(parts)
+    return with_labels(Dataset.build(windows, measurements=measurements), folder, designs_file)
 
 
 def _stored_format(manifest: Path) -> int | None:
@@ -84,6 +86,12 @@ def with_labels(dataset: Dataset, folder: Path, designs_file: Path | None) -> Da
         if designs is not None and "architecture" in designs:
             architectures["architecture"] = _respell(architectures["architecture"], designs["architecture"].dropna())
     return replace(dataset if designs is None else dataset.labelled(designs), architectures=architectures)
+
+
+def listed_designs(folder: Path, designs_file: Path | None) -> set[str]:
+    """The names in the designs table, in lower case."""
+    path = designs_file or find_table(folder, "designs")
+    return set(_read_designs(path, [])["design"].str.lower()) if path else set()
 
 
 def join_windows(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -10,10 +10,22 @@ from uarchlab.traces.runs import read_designs
 from uarchlab.traces.storage import KIND, write_dataset
 
 
-def import_runs(runs: str | Path, output: str | Path, designs: str | Path | None = None) -> Dataset:
-    """Write the raw runs (or the tables) in `runs` as a dataset, labelled by the table `designs`."""
+def import_runs(
+    runs: str | Path,
+    output: str | Path,
+    designs: str | Path | None = None,
+    *,
+    layout: str | None = None,
+    dumps: str | None = None,
+    skip_empty: bool = False,
+) -> Dataset:
+    """Write the raw runs (or the tables) in `runs` as a dataset, labelled by the table `designs`.
+
+    `layout` is the runs' path below `runs`, such as `{workload}/{design}/stats.txt`. `dumps` picks some of gem5's, as
+    in `2-`. With `skip_empty`, empty runs are left out, with a warning for each.
+    """
     check_replaceable(Path(output), KIND)
-    dataset = read_designs(Path(runs), Path(designs) if designs else None)
+    dataset = read_designs(Path(runs), Path(designs) if designs else None, layout, dumps, skip_empty)
     write_dataset(dataset, Path(output))
     measured, listed = set(dataset.counters["design"].unique()), set(dataset.designs["design"])
     for cause, names in [("not in the designs table", measured - listed), ("no runs of", listed - measured)]:
