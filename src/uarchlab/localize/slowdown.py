@@ -24,7 +24,7 @@ _COARSEST_CHECK = 0.05
 _LEAST_SHARED = 0.499
 # Differences in the instruction mix, in events per instruction. Threads that spin and timer interrupts move the mix
 # of one binary by less than the first. On gem5, one binary repeats its mix to 0.0001, and a rebuilt one whose time
-# goes to unchanged libraries differs by 0.009. The phases that only the longer run reached may add the last.
+# goes to unchanged libraries differs by 0.005. The phases that only the longer run reached may add the last.
 _OTHER_CODE, _SAME_CODE, _MIX_OF_OTHER_PHASES = 0.02, 0.002, 0.25
 # A multiplexed count is an estimate, and may be off by a tenth.
 _OTHER_CODE_IN_NOISE = 0.05

@@ -5,10 +5,7 @@ identified_by: [system.*]
 mix:
   - commitStats*.numLoadInsts
   - commitStats*.numStoreInsts
-  - commitStats*.numOps
   - commitStats*.committedControl::IsControl
-  - commitStats*.committedInstType::IntAlu
-  - commit.committedInstType_0::IntAlu
   - commit.committedInstType_0::MemRead
   - commit.committedInstType_0::MemWrite
 pipeline: [fetch, decode, rename, issue, execute, commit]
