@@ -20,7 +20,7 @@ def choose_cache_folder() -> None:
     if Path(__file__).parents[1].name.endswith("-packages"):
         caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
         os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(caches, "uarchlab", "numba")))
-        numba.config.reload_config()  # type: ignore[attr-defined]
+        numba.config.reload_config()
 
 
 def _compile(function: Function, **options: Any) -> Function:

@@ -18,9 +18,9 @@ FINDING, BAD_INPUT, NOT_CHECKED, CRASH, INTERRUPTED = 1, 2, 3, 4, 130
 def clean_exit() -> Iterator[None]:
     """Bad input gets one message, and a crash its traceback. Import the work inside the block, so that it counts."""
     try:
-        if sys.stdout and sys.stdout is sys.__stdout__:
+        if sys.stdout is sys.__stdout__ and sys.stdout:
             sys.stdout = _tolerant(sys.stdout)
-        if sys.stderr and sys.stderr is sys.__stderr__:
+        if sys.stderr is sys.__stderr__ and sys.stderr:
             sys.stderr = _tolerant(sys.stderr)
         yield
     except (CheckError, InputError, SimulationError, OSError) as error:

@@ -57,7 +57,7 @@ def simulate(
         faults = [find_bug(name) for name in ([bugs] if isinstance(bugs, str) else bugs)]
         design = f"{core.architecture}_{'+'.join(bug.name for bug in faults) or 'bug-free'}"
         stored = [path for name in names for path in _stored_workloads(Path(name))]
-        workloads = [path.stem for path in stored] or [Path(names[0]).resolve().stem]
+        workloads = [_name(path) for path in stored or [Path(names[0]).resolve()]]
         if output:
             _check_output(Path(output), design, workloads)
         if stored:
@@ -69,7 +69,7 @@ def simulate(
                 raise InputError(f"{names[0]}: workloads are traced already, so they take no options of a program")
             outcome = None
             traces = {
-                path.stem: simulation.simulate(load_workload(path), core, faults, window_cycles)
+                _name(path): simulation.simulate(load_workload(path), core, faults, window_cycles)
                 for path in progress(stored, "Simulating", len(stored))
             }
         else:
@@ -91,6 +91,11 @@ def simulate(
     return Simulated(
         instructions, cycles, outcome.exit_status, outcome.standard_output, outcome.standard_error, dataset
     )
+
+
+def _name(path: Path) -> str:
+    """As text that a table can hold, whatever the locale made of the file's name."""
+    return path.stem.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def _stored_workloads(path: Path) -> list[Path]:

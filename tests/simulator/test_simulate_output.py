@@ -1,4 +1,4 @@
-"""Two simulations that start with the same, still empty, output."""
+"""What `simulate` leaves in its output folder."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -20,3 +20,10 @@ def test_the_later_run_does_not_replace_the_result_of_the_earlier(tmp_path):
         with pytest.raises(uarchlab.InputError, match="holds other designs"):
             later.result()
     assert list(read_dataset(output).designs["design"]) == ["haswell-like_bug-free"]
+
+
+def test_a_name_that_the_locale_could_not_decode_is_stored(tmp_path):
+    source = tmp_path / "café.c".encode().decode("ascii", "surrogateescape")
+    source.write_text("int main(void) { return 0; }")
+    uarchlab.simulate(source, "skylake-like", output=tmp_path / "out")
+    assert list(read_dataset(tmp_path / "out").workloads) == ["café"]
