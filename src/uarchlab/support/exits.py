@@ -62,9 +62,3 @@ def _tolerant(stream: TextIO) -> TextIO:
     stream.flush()
     buffer = io.BufferedWriter(_Output(stream.fileno(), "w", closefd=False))
     return io.TextIOWrapper(buffer, stream.encoding, "backslashreplace", line_buffering=True)
-
-
-@contextmanager
-def printing() -> Iterator[None]:
-    yield
-    sys.stdout.flush()
