@@ -5,7 +5,7 @@ times as long.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -15,14 +15,19 @@ from uarchlab.support.errors import listing
 
 @dataclass(frozen=True)
 class Check:
-    """`values` has an entry for each row of a summary. For a row that fails, `explain` gives the cause."""
+    """`values` has an entry for each row of a summary. For a row that fails, `explain` gives the cause.
+
+    `rule` is the check as a sentence, and `counted` says what a value is; by default, 1 where the rule is broken.
+    """
 
     name: str
+    rule: str
     values: np.ndarray
     explain: Callable[[int], str]
     low: float = 0
     high: float = 0
     counters: Callable[[int], Sequence[str]] = lambda row: ()
+    counted: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,12 @@ class Failure:
 
 @dataclass(frozen=True)
 class Summary:
-    """`keys` names the design, and for traces the workload, of each row."""
+    """`keys` names the design, and for traces the workload, of each row. `warnings` fail nothing."""
 
     name: str
     keys: pd.DataFrame
     checks: list[Check]
+    warnings: list[Failure] = field(default_factory=list)
 
     def failures(self, check: Check) -> list[Failure]:
         rows = np.flatnonzero(~((check.values >= check.low) & (check.values <= check.high)))

@@ -9,6 +9,7 @@ import pandas as pd
 from uarchlab.support.errors import listing
 from uarchlab.traces.dataset import BUG_FREE, TRACE, Dataset
 from uarchlab.validation.checks import Check, Summary
+from uarchlab.validation.same_counts import same_counts
 
 _RARE = 3
 
@@ -31,53 +32,88 @@ def summarise_designs(dataset: Dataset) -> Summary:
     unmatched = bool(declared) and not labels["architecture"].isin(declared).any()
     mistyped = _is_misspelt(labels["architecture"]) & ~labels["architecture"].isin(declared) & bool(declared)
 
+    twins, masked = same_counts(dataset, labels)
+
     checks = [
-        Check("rows_in_designs_table", rows, lambda row: f"has {rows[row]} rows in the designs table", 1, 1),
+        Check(
+            "rows_in_designs_table",
+            "Each design has exactly one row in the designs table",
+            rows,
+            lambda row: f"has {rows[row]} rows in the designs table",
+            1,
+            1,
+            counted="its rows",
+        ),
         Check(
             "missing_workloads",
+            "Each design has a trace of every workload",
             lacks.sum(axis=1).to_numpy(),
             lambda row: f"has no trace of workload {listing(lacks.columns[lacks.iloc[row]])}",
+            counted="the workloads that it lacks",
         ),
-        _flag("no_unit", listed & labels["unit"].isna(), "has no unit; write none for a bug-free design"),
+        _flag(
+            "no_unit",
+            "Each design is labelled with a unit, or with none if it is bug-free",
+            listed & labels["unit"].isna(),
+            "has no unit; write none for a bug-free design",
+        ),
         _flag(
             "unknown_unit",
+            "No unit is so rare, and so like another, that it seems a typo",
             _is_stray(labels),
             "hardly any other design has its unit, {}; is it misspelt?",
             labels["unit"],
         ),
-        _flag("unknown_split", bad_split, "its split is {}; write train or test", splits.fillna("empty")),
+        _flag(
+            "unknown_split",
+            "Each split is train or test, unless no design has one",
+            bad_split,
+            "its split is {}; write train or test",
+            splits.fillna("empty"),
+        ),
         _flag(
             "architecture_in_both_splits",
+            "No architecture is in both train and test",
             in_both,
             "architecture {} is in both splits",
             labels["architecture"],
         ),
-        _flag("unknown_reference", dangling, "its reference, {}, is not in the dataset", labels["reference"]),
+        _flag(
+            "unknown_reference",
+            "Each reference is a design of this dataset",
+            dangling,
+            "its reference, {}, is not in the dataset",
+            labels["reference"],
+        ),
         _flag(
             "unknown_architecture",
+            "No architecture seems a typo for one in the architectures table",
             mistyped,
             "its architecture, {}, is not in the architectures table; is it misspelt?",
             labels["architecture"],
         ),
         _flag(
             "architectures_unmatched",
+            "The architectures table, if there is one, names some design's architecture",
             (names == names[0]) & unmatched,
             "the architectures table names neither its architecture nor any other design's",
         ),
+        twins,
     ]
-    return Summary("designs", names.to_frame(index=False), checks)
+    return Summary("designs", names.to_frame(index=False), checks, masked)
 
 
-def _flag(name: str, flags: pd.Series | np.ndarray, cause: str, subjects: pd.Series | None = None) -> Check:
+def _flag(name: str, rule: str, flags: pd.Series | np.ndarray, cause: str, subjects: pd.Series | None = None) -> Check:
     return Check(
         name,
+        rule,
         np.asarray(flags, dtype=int),
         lambda row: cause if subjects is None else cause.format(subjects.iloc[row]),
     )
 
 
 def _is_stray(labels: pd.DataFrame) -> pd.Series:
-    """Units are whatever the data names, so an unknown one is a rare one that looks like a slip: it is nearly the
+    """Units are whatever the data names, so an unknown one is a rare one that looks like a typo: it is nearly the
     name of a common one, or its only design is a test design or shares its bug type with another unit."""
     units = labels["unit"]
     designs = units.value_counts()

@@ -1,10 +1,12 @@
 """The outcome of validation."""
 
+import logging
 from collections import Counter
 from dataclasses import dataclass
 
 from uarchlab.support.errors import CheckError
 from uarchlab.validation.checks import Failure
+from uarchlab.validation.same_counts import SAME_COUNTS
 
 _SHOWN_PER_CHECK = 20
 
@@ -16,11 +18,14 @@ class ValidationReport:
     windows: int
     expectations: int
     failures: list[Failure]
+    warnings: list[Failure]
 
     def require_success(self, origin: object) -> None:
-        """Stop the run if anything failed."""
-        if self.failures:
-            raise CheckError(f"{origin}: failed validation\n{describe(self.failures)}")
+        """Stop the run if anything failed that makes the data unfit to learn from."""
+        if blocking := [failure for failure in self.failures if failure.check != SAME_COUNTS]:
+            raise CheckError(f"{origin}: failed validation\n{describe(blocking)}")
+        if doubts := self.failures + self.warnings:
+            logging.getLogger(__name__).warning("%s: no method can tell these apart\n%s", origin, describe(doubts))
 
 
 def describe(failures: list[Failure]) -> str:

@@ -33,6 +33,7 @@ def validate_dataset(dataset: Dataset, limits: Limits, data_docs: Path | None = 
         windows=len(dataset.counters),
         expectations=sum(len(summary.checks) for summary in summaries),
         failures=run_suites(summaries, data_docs),
+        warnings=[warning for summary in summaries for warning in summary.warnings],
     )
 
 

@@ -47,14 +47,16 @@ class _Traces:
         start = self.starts[trace]
         return int(start + flags[start : start + self.lengths[trace]].argmax())
 
-    def check_windows(self, name: str, flags: np.ndarray, cause: str, counters: tuple[str, ...] = ()) -> Check:
+    def check_windows(
+        self, name: str, rule: str, flags: np.ndarray, cause: str, counters: tuple[str, ...] = ()
+    ) -> Check:
         """No window may be flagged. `cause` is formatted with the columns of the first that is."""
 
         def explain(trace: int) -> str:
             row = self.first_row(flags, trace)
             return cause.format(**{key: f"{self.windows[key].iat[row]:.12g}" for key in ["window", *TOTALS]})
 
-        return Check(name, self.total(flags), explain, counters=lambda trace: counters)
+        return Check(name, rule, self.total(flags), explain, counters=lambda trace: counters, counted="such windows")
 
 
 def summarise_traces(dataset: Dataset, limits: Limits) -> Summary:
@@ -79,9 +81,15 @@ def _window_checks(traces: _Traces) -> list[Check]:
     in_order = (steps == 0) | (steps == 1)
     in_order[traces.starts] = window[traces.starts] == 0
     return [
-        traces.check_windows("duplicate_windows", steps == 0, "window {window} stands more than once"),
+        traces.check_windows(
+            "duplicate_windows",
+            "No window stands twice in a trace",
+            steps == 0,
+            "window {window} stands more than once",
+        ),
         traces.check_windows(
             "gaps_in_windows",
+            "No window is out of the sequence 0, 1, 2, ...",
             ~in_order,
             "windows must go 0, 1, 2, ...; the one before window {window} is missing",
         ),
@@ -116,26 +124,32 @@ def _count_checks(traces: _Traces, counters: list[str], limits: Limits) -> list[
     return [
         Check(
             "no_counters",
+            "Each trace has a counter besides instructions and cycles",
             (~measured[:, len(TOTALS) :].any(axis=1)).astype(int),
             lambda trace: "no counter but instructions and cycles was measured",
         ),
         Check(
             "non_finite_counts",
+            "No counter is NaN, infinite or wrapped round, and no total is missing",
             non_finite.sum(axis=1),
             lambda trace: (
                 "is missing, NaN or impossibly large in "
                 + first_window(non_finite, trace, lambda values: ~(np.abs(values) < _WRAPPED))
             ),
             counters=lambda trace: names[non_finite[trace]].tolist(),
+            counted="such counters",
         ),
         Check(
             "negative_counts",
+            "No counter is negative in any window",
             negative.sum(axis=1),
             lambda trace: "is negative in " + first_window(negative, trace, lambda values: values < 0),
             counters=lambda trace: names[negative[trace]].tolist(),
+            counted="such counters",
         ),
         Check(
             "share_of_counters_that_only_rise",
+            f"Counts are not cumulative: at most {limits.rising_share:.0%} of a trace's counters only rise",
             np.where(can_tell, share, 0),
             lambda trace: (
                 f"{share[trace]:.0%} of the counters only rise, so the trace looks cumulative; "
@@ -143,6 +157,7 @@ def _count_checks(traces: _Traces, counters: list[str], limits: Limits) -> list[
             ),
             high=limits.rising_share,
             counters=lambda trace: names[only_rise[trace]].tolist(),
+            counted="the share of its changing counters that never fall",
         ),
     ]
 
@@ -153,6 +168,7 @@ def _ipc_checks(traces: _Traces, limits: Limits) -> list[Check]:
     return [
         traces.check_windows(
             "windows_with_implausible_ipc",
+            f"No window has zero cycles, or an IPC over {limits.highest_ipc:g}",
             (cycles == 0) | ((cycles > 0) & (instructions > limits.highest_ipc * cycles)),
             "window {window} has {instructions} instructions in {cycles} cycles; "
             f"an IPC over {limits.highest_ipc:g} is implausible",
@@ -160,10 +176,12 @@ def _ipc_checks(traces: _Traces, limits: Limits) -> list[Check]:
         ),
         Check(
             "ipc",
+            f"Each trace has an IPC between {limits.lowest_ipc:g} and {limits.highest_ipc:g}",
             ipc,
             lambda trace: f"an IPC of {ipc[trace]:.3g} is implausible",
             low=limits.lowest_ipc,
             high=limits.highest_ipc,
             counters=lambda trace: TOTALS,
+            counted="its instructions per cycle",
         ),
     ]

@@ -22,19 +22,26 @@ def summarise_runs(table: RunTable) -> Summary:
     keys = pairs.size().index.to_frame(index=False, name=["workload", "design"])
     is_baseline = runs["setting"] == BASELINE
 
-    def no_run(name: str, failing: pd.Series, cause: str, counter: str | None = None) -> Check:
+    def no_run(name: str, rule: str, failing: pd.Series, cause: str, counter: str | None = None) -> Check:
         first = runs["setting"][failing].groupby(pair[failing]).first()
         return Check(
             name,
+            rule,
             np.bincount(pair[failing], minlength=len(keys)),
             lambda row: f"setting {first[row]} {cause}",
             counters=lambda row: [counter] if counter else [],
+            counted="such runs",
         )
 
     baselines = np.bincount(pair[is_baseline & runs["cycles"].notna()], minlength=len(keys))
     checks = [
-        Check("lacks_baseline", (baselines == 0).astype(int), lambda row: f"has no {BASELINE} run with cycles"),
-        no_run("repeated_runs", runs.duplicated(KEYS), "has rows that disagree"),
+        Check(
+            "lacks_baseline",
+            f"Each program has an {BASELINE} run with cycles on each architecture",
+            (baselines == 0).astype(int),
+            lambda row: f"has no {BASELINE} run with cycles",
+        ),
+        no_run("repeated_runs", "No run has two rows that disagree", runs.duplicated(KEYS), "has rows that disagree"),
     ]
     for name in TOTALS:
         values = runs[name]
@@ -42,17 +49,40 @@ def summarise_runs(table: RunTable) -> Summary:
         impossible = (values <= 0) | np.isinf(values)
         far = ~impossible & ((ratio > _WIDEST_RATIO) | (ratio < 1 / _WIDEST_RATIO))
         checks += [
-            no_run(f"impossible_{name}", impossible, f"must have positive, finite {name}"),
             no_run(
-                f"outlying_{name}", far, f"is over {_WIDEST_RATIO} times from {BASELINE} in {name}; check the units"
+                f"impossible_{name}",
+                f"No run has zero, negative or infinite {name}",
+                impossible,
+                f"must have positive, finite {name}",
+            ),
+            no_run(
+                f"outlying_{name}",
+                f"No run is over {_WIDEST_RATIO} times from its {BASELINE} run in {name}",
+                far,
+                f"is over {_WIDEST_RATIO} times from {BASELINE} in {name}; check the units",
             ),
         ]
     for number, name in enumerate(table.counters):
         impossible = is_baseline & ((runs[name] < 0) | np.isinf(runs[name]))
-        checks.append(no_run(f"impossible_counter_{number}", impossible, "has a negative or infinite count", name))
+        checks.append(
+            no_run(
+                f"impossible_counter_{number}",
+                f"No {BASELINE} run has a negative or infinite {name}",
+                impossible,
+                "has a negative or infinite count",
+                name,
+            )
+        )
     if table.parameters is not None:
         unlisted = ~keys["design"].isin(table.parameters.index).to_numpy()
-        checks.append(Check("lacks_parameters", unlisted.astype(int), lambda row: "is not in the architectures table"))
+        checks.append(
+            Check(
+                "lacks_parameters",
+                "Each architecture is in the architectures table",
+                unlisted.astype(int),
+                lambda row: "is not in the architectures table",
+            )
+        )
     return Summary("runs", keys, checks)
 
 
