@@ -11,6 +11,7 @@ from uarchlab.support.errors import InputError, listing
 from uarchlab.support.settings import Settings
 from uarchsim.typed_yaml import read_yaml
 
+UNITS = ["fetch", "branch", "decode", "rename", "rob", "registers", "issue", "execute", "lsq", "memory", "commit"]
 # One sum of counters, or several: then the first that the run has is used.
 Sums = Annotated[list[str], BeforeValidator(lambda sums: [sums] if isinstance(sums, str) else sums)]
 # How directly the counters show a fault. The scorer learns how far each kind can be trusted.
