@@ -65,13 +65,17 @@ class Cpu:
 
     @property
     def turn(self) -> int:
-        """From 0, as far as its name tells."""
-        return next((len(_LATER_TURNS) - rank for rank, name in enumerate(_LATER_TURNS) if name.search(self.path)), 0)
+        return turn_of(self.path)
 
     @property
     def vector(self) -> tuple[str, int]:
         """What it shares with the other cores' CPUs of the same turn."""
         return self.path.removesuffix(".core").rstrip("0123456789"), self.turn
+
+
+def turn_of(cpu: str) -> int:
+    """Which turn the CPU takes on its core, from 0, as far as its name tells."""
+    return next((len(_LATER_TURNS) - rank for rank, name in enumerate(_LATER_TURNS) if name.search(cpu)), 0)
 
 
 def find_cpus(dumps: Dumps) -> list[Cpu]:

@@ -1,0 +1,1 @@
+"""The readers of the files that simulators keep their configuration in."""
