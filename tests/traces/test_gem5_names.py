@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from uarchlab.traces.absence import with_counters
 from uarchlab.traces.gem5.names import counter_name, rename_stats
 
 HIERARCHY = "board.cache_hierarchy"
@@ -114,3 +115,19 @@ def test_an_old_controller_s_dram_bursts_leave_out_those_from_its_write_queue():
 def test_the_old_out_of_order_cpu_s_operations_are_not_added_to_commit_s():
     counters = renamed({"cpu.rob.reads": [1], "cpu.committedOps": [8], "cpu.commit.opsCommitted": [9]})
     assert (counters["cpu.commitStats0.numOpsNotNOP"], counters["cpu.commitStats0.numOps"]) == ([8], [9])
+
+
+def test_a_model_s_former_names_get_the_values_of_today_s_counters():
+    windows = pd.DataFrame(
+        {"system.cpu.rename.idleCycles": [3.0], "system.l2.demandMisses::total": [5.0]}
+        | {"system.cpu.dcache.demandHits::cpu.data": [7.0], "system.mem_ctrls.dram.totQLat": [8.0]}
+    )
+    former = {
+        "system.cpu.rename.status::Idle": 3,
+        "system.cpu.rename.status::Blocked": 0,
+        "system.ruby.l2_cntrl.L2cache.m_demand_misses": 5,
+        "system.cpu.dcache.demandHits::switch_cpus.data": 7,
+        "system.mem_ctrls0.dram.totQLat": 4,
+        "system.mem_ctrls1.dram.totQLat": 4,
+    }
+    assert with_counters(windows, list(former))[list(former)].iloc[0].to_dict() == former

@@ -6,14 +6,16 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.traces.dataset import TRACE
-from uarchlab.traces.gem5.names import is_stat
+from uarchlab.traces.gem5.names import is_stat, under_former_names
 
 
 def with_counters(windows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    """Add the absent ones of `names`: 0 for a gem5 stat, and null for any other."""
-    absent = sorted(set(names).difference(windows.columns.tolist()))
+    """Add the absent ones of `names`: a counter's values for its former name, 0 for any other gem5 stat, else null."""
+    former = under_former_names(windows, names)
+    absent = sorted(set(names).difference(windows.columns.tolist(), former.columns.tolist()))
     values = np.tile([0.0 if is_stat(name) else np.nan for name in absent], (len(windows), 1))
-    return pd.concat([windows, pd.DataFrame(values, windows.index, pd.Index(absent, dtype="str"), copy=False)], axis=1)
+    filled = pd.DataFrame(values, windows.index, pd.Index(absent, dtype="str"), copy=False)
+    return pd.concat([windows, former, filled], axis=1)
 
 
 def shown_counters(windows: pd.DataFrame, names: list[str]) -> pd.DataFrame:

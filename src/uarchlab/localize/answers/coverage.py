@@ -9,6 +9,7 @@ import pandas as pd
 from uarchlab.localize.card import ModelCard
 from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.absence import shown_counters, with_counters
+from uarchlab.traces.champsim.migration import to_format_1
 from uarchlab.traces.dataset import KEYS, TOTALS, Dataset
 from uarchlab.traces.gem5.names import is_stat
 
@@ -29,8 +30,9 @@ class Coverage:
 def align(run: Dataset, card: ModelCard, counters: list[str]) -> tuple[pd.DataFrame, dict[str, Coverage]]:
     """The windows of the model's workloads with exactly `counters`, and each design's coverage."""
     renames = _respellings(run.workloads, card.workloads)
-    windows = run.counters.rename(columns=_respellings(run.counter_names, counters))
-    windows = with_counters(windows.filter(KEYS + TOTALS + counters), counters)
+    windows = to_format_1(run.counters) if card.trained_format == 1 else run.counters
+    windows = windows.rename(columns=_respellings(run.counter_names, counters))
+    windows = with_counters(windows, counters).filter(KEYS + TOTALS + counters)
     windows["workload"] = windows["workload"].replace(renames)
     if renames:
         windows = windows.sort_values(KEYS, ignore_index=True)

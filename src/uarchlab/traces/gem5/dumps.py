@@ -54,15 +54,15 @@ class _Names:
 
     def find(self, names: pa.Array) -> np.ndarray:
         """The row of each name; -1 for one that is not wanted."""
-        found = pc.index_in(names, self.seen)
-        if found.null_count:
-            new = pc.unique(names.filter(found.is_null()))
-            texts = (name.decode(errors="replace") for name in new.to_pylist())
+        found = pc.index_in(names, self.seen).fill_null(-1).to_numpy(zero_copy_only=False, writable=True)
+        if (is_new := found < 0).any():
+            new = names.filter(is_new).dictionary_encode()
+            found[is_new] = len(self.seen) + new.indices.to_numpy()
+            texts = b"\n".join(new.dictionary.to_numpy(zero_copy_only=False)).decode(errors="replace").split("\n")
             rows = [self.rows.setdefault(name, len(self.rows)) if self.wanted(name) else -1 for name in texts]
-            self.seen = pa.concat_arrays([self.seen, new])
+            self.seen = pa.concat_arrays([self.seen, new.dictionary])
             self.row_of_seen = np.append(self.row_of_seen, rows)
-            found = pc.index_in(names, self.seen)
-        return self.row_of_seen[found.to_numpy()]
+        return self.row_of_seen[found]
 
 
 def read_dumps(path: Path, wanted: Callable[[str], bool]) -> Dumps:

@@ -35,8 +35,8 @@ _OUT_OF_ORDER_MEANINGS = {"numInsts": "executeStats0.numInsts", "committedOps": 
 # Until 20.1 the bursts that reached the DRAM had no stat: they are the controller's, less those that it served itself.
 _SERVED_BY_CONTROLLER = {"readBursts": "servicedByWrQ", "writeBursts": "mergedWrBursts"}
 
-# What one object adds to a counter: 1 or -1, and the stats that spell that count.
-Term = tuple[int, list[str]]
+# What each object adds to a counter: 1 or -1, and the stats that spell that count.
+Terms = tuple[tuple[int, tuple[str, ...]], ...]
 
 
 def is_stat(name: str) -> bool:
@@ -44,6 +44,7 @@ def is_stat(name: str) -> bool:
     return _ROOT.match(name) is not None
 
 
+@cache
 def counter_name(stat: str) -> str | None:
     """The counter that `stat` adds to, or None if it does not count events or cycles."""
     return _names(stat)[0]
@@ -71,52 +72,69 @@ def _is_count(path: str) -> bool:
     return not is_rate and not _LEVELS.search(path)
 
 
-def counter_terms(stats: Collection[str]) -> dict[str, list[Term]]:
+def counter_terms(stats: Collection[str]) -> dict[str, Terms]:
     """The counters that one system's `stats` give, in order, and what each is the sum of."""
-    spellings: dict[tuple[str, str], list[str]] = defaultdict(list)
-    in_context = _names_in_context(stats)
-    for stat in stats:
-        counter, count = in_context.get(stat) or _names(stat)
-        if counter:
-            spellings[counter, count].append(stat)
-    terms: dict[str, list[Term]] = defaultdict(list)
-    for (counter, _), aliases in spellings.items():
-        terms[counter].append((1, aliases))
+    terms = _printed_terms(stats)
     _add_implied(terms)
-    return dict(sorted(terms.items()))
+    return {counter: terms[counter] for counter in sorted(terms)}
+
+
+def _printed_terms(stats: Collection[str]) -> dict[str, Terms]:
+    in_context = _names_in_context(stats)
+    terms: dict[str, Terms] = {}
+    shared: dict[str, list[str]] = {}
+    for stat in stats:
+        counter = in_context[stat][0] if stat in in_context else counter_name(stat)
+        if counter in terms:
+            shared.setdefault(counter, [*terms[counter][0][1]]).append(stat)
+        elif counter:
+            terms[counter] = _only(stat)
+    for counter, sources in shared.items():
+        spellings = defaultdict(list)
+        for stat in sources:
+            spellings[(in_context.get(stat) or _names(stat))[1]].append(stat)
+        terms[counter] = tuple((1, tuple(aliases)) for aliases in spellings.values())
+    return terms
+
+
+@cache
+def _only(stat: str) -> Terms:
+    """Most counters are one stat, and thousands of files have the same ones."""
+    return ((1, (stat,)),)
 
 
 def _names_in_context(stats: Collection[str]) -> dict[str, tuple[str, str]]:
     """The stats whose counter only the other stats can tell."""
     names = {}
     # MESI_Three_Level calls its levels L0 to L2.
-    if any(".l0_cntrl" in stat for stat in stats):
+    if ".l0_cntrl" in " ".join(stats):
         for stat in stats:
             if ".L2cache." in stat and (counter := counter_name(stat)):
                 names[stat] = counter.replace("system.l2.", "system.l3."), _names(stat)[1]
-    for stat in [stat for stat in stats if stat.endswith((".rob.reads", ".rob.rob_reads"))]:
-        cpu = stat.rpartition("rob.")[0]
+    for stat in [stat for stat in stats if ".rob." in stat]:
+        cpu = stat.rpartition(".rob.")[0] + "."
         for old, name in _OUT_OF_ORDER_MEANINGS.items():
             names[cpu + old] = f"system.cpu.{name}", cpu + name
     return names
 
 
-def _add_implied(terms: dict[str, list[Term]]) -> None:
+def _add_implied(terms: dict[str, Terms]) -> None:
     """Add the counters that a memory system has no stat for, but that follow from those it has."""
     # Ruby's sequencer merges the requests for a line before the cache sees them, so each miss is an MSHR miss.
     for component in CACHES:
-        for sign, aliases in terms.get(f"system.{component}demandMisses::total", []):
-            if in_ruby := [stat for stat in aliases if "::" not in stat]:
-                terms[f"system.{component}demandMshrMisses::total"].append((sign, in_ruby))
-    queueing = terms.get("system.mem_ctrls.dram.totQLat", [])
+        mshr_misses = f"system.{component}demandMshrMisses::total"
+        for sign, aliases in terms.get(f"system.{component}demandMisses::total", ()):
+            if in_ruby := tuple(stat for stat in aliases if "::" not in stat):
+                terms[mshr_misses] = (*terms.get(mshr_misses, ()), (sign, in_ruby))
+    queueing = terms.get("system.mem_ctrls.dram.totQLat", ())
     if any(".dram." not in stat for _, aliases in queueing for stat in aliases):
         for bursts, served in _SERVED_BY_CONTROLLER.items():
             if f"system.mem_ctrls.{bursts}" in terms and f"system.mem_ctrls.dram.{bursts}" not in terms:
-                less = [(-1, aliases) for _, aliases in terms.get(f"system.mem_ctrls.{served}", [])]
+                less = tuple((-1, aliases) for _, aliases in terms.get(f"system.mem_ctrls.{served}", ()))
                 terms[f"system.mem_ctrls.dram.{bursts}"] = terms[f"system.mem_ctrls.{bursts}"] + less
 
 
-def add_terms(counters: Collection[list[Term]], values: np.ndarray, rows: dict[str, int]) -> np.ndarray:
+def add_terms(counters: Collection[Terms], values: np.ndarray, rows: dict[str, int]) -> np.ndarray:
     """A row for each of `counters`, from `values`, in which `rows` gives each stat's row.
 
     Of several spellings the largest counts: they are equal, or a run of another version left one at zero.
@@ -124,18 +142,22 @@ def add_terms(counters: Collection[list[Term]], values: np.ndarray, rows: dict[s
     terms = [term for counter in counters for term in counter]
     sums = values[[rows[stat] for _, aliases in terms for stat in aliases]]
     if len(sums) > len(terms):
-        sums = np.fmax.reduceat(sums, np.cumsum([0, *(len(aliases) for _, aliases in terms[:-1])]))
-    sums[[sign < 0 for sign, _ in terms]] *= -1
+        sums = np.fmax.reduceat(sums, _starts(len(aliases) for _, aliases in terms))
+    sums[[row for row, (sign, _) in enumerate(terms) if sign < 0]] *= -1
     if len(sums) > len(counters):
-        sums = np.add.reduceat(sums, np.cumsum([0, *map(len, counters)])[:-1])
+        sums = np.add.reduceat(sums, _starts(map(len, counters)))
     return sums
+
+
+def _starts(lengths: Iterable[int]) -> np.ndarray:
+    return np.cumsum([0, *lengths])[:-1]
 
 
 def rename_stats(table: pd.DataFrame, stats: Iterable[str]) -> pd.DataFrame:
     """Replace the columns `stats` of `table` by their counters."""
     columns = list(stats)
     terms = counter_terms(columns)
-    if terms == {stat: [(1, [stat])] for stat in columns}:
+    if terms == {stat: _only(stat) for stat in columns}:
         return table
     kept = table.drop(columns=columns)
     if not terms:
@@ -143,3 +165,19 @@ def rename_stats(table: pd.DataFrame, stats: Iterable[str]) -> pd.DataFrame:
     counted = [stat for stat in columns if counter_name(stat)]
     sums = add_terms(terms.values(), counts(table, counted).T, {stat: row for row, stat in enumerate(counted)})
     return pd.concat([kept, pd.DataFrame(sums.T, table.index, list(terms), copy=False)], axis=1)
+
+
+def under_former_names(table: pd.DataFrame, names: Collection[str]) -> pd.DataFrame:
+    """Those of `names` that spell a counter of `table` otherwise, as a model from before a change of the rule does.
+
+    Names that are now added up, such as those of two memory channels, get equal shares.
+    """
+    former = set(filter(is_stat, names)).difference(table.columns)
+    if not former:
+        return table[[]]
+    columns = {}
+    for counter, terms in _printed_terms([*sorted(former), *filter(is_stat, table.columns)]).items():
+        parts = [former.intersection(aliases) for _, aliases in terms if not former.isdisjoint(aliases)]
+        if counter in table:
+            columns |= {name: table[counter] / len(parts) for aliases in parts for name in sorted(aliases)}
+    return pd.DataFrame(columns, table.index)

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import TOTALS
 from uarchlab.traces.gem5.clock import clock_ghz
 from uarchlab.traces.gem5.cpus import find_cpus, measured_cpus
 from uarchlab.traces.gem5.dumps import BEGIN, END, Dumps, read_dumps
-from uarchlab.traces.gem5.names import Term, add_terms, counter_name, counter_terms
+from uarchlab.traces.gem5.names import Terms, add_terms, counter_name, counter_terms
 from uarchlab.traces.gem5.selection import DumpSelection
 from uarchlab.traces.gem5.warm_up import without_warm_up
 from uarchlab.traces.reading import Reading
@@ -55,8 +56,9 @@ def read_gem5(path: Path, dumps: DumpSelection | None = None) -> list[Reading]:
 
     events = without_warm_up(events, measured, others)
     taken = {*instructions, *cycles}
-    totals = {name: [(1, [stat]) for stat in stats] for name, stats in zip(TOTALS, (instructions, cycles), strict=True)}
-    terms = totals | counter_terms([stat for stat in events.rows if stat not in taken])
+    totals = [tuple((1, (stat,)) for stat in stats) for stats in (instructions, cycles)]
+    terms: dict[str, Terms] = dict(zip(TOTALS, totals, strict=True))
+    terms |= counter_terms([stat for stat in events.rows if stat not in taken])
     return [Reading(_windows(events, terms, active), clock_ghz=clock)]
 
 
@@ -99,13 +101,13 @@ def _to_events(printed: Dumps, continued: np.ndarray) -> Dumps:
     return printed
 
 
-def _windows(events: Dumps, terms: dict[str, list[Term]], active: np.ndarray) -> pd.DataFrame:
+def _windows(events: Dumps, terms: dict[str, Terms], active: np.ndarray) -> pd.DataFrame:
     counters = list(terms.values())
     windows = np.empty((len(counters), len(active)))
     step = max(1, _VALUES_AT_ONCE // events.values.shape[1])
     for start in range(0, len(counters), step):
         windows[start : start + step] = add_terms(counters[start : start + step], events.values, events.rows)[:, active]
-    return pd.DataFrame(windows.T, columns=list(terms), copy=False)
+    return pd.DataFrame(windows.T, columns=pd.Index(pd.array(pa.array(terms, pa.large_string()), "str")), copy=False)
 
 
 def _continues_previous(dumps: Dumps, path: Path) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Take what the warm-up CPUs did out of a run's events."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -26,17 +27,18 @@ def without_warm_up(events: Dumps, measured: list[Cpu], others: list[Cpu]) -> Du
         return events
     paths = tuple(f"{cpu.path}." for cpu in others)
     requestors = tuple(cpu.requestor for cpu in others)
-    replaced = _objects(events, measured)
-    rows = {}
-    for stat, row in events.rows.items():
-        vector, _, element = stat.partition("::")
-        if stat.startswith(paths) and not _is_inherited(stat, paths, replaced):
-            continue
-        if element.startswith(requestors) and not _is_inherited(element, requestors, replaced):
-            if (total := events.rows.get(f"{vector}::total")) is not None:
-                events.values[total] -= events.values[row]
-            continue
-        rows[stat] = row
+    replaced = _own_objects(events, measured)
+    rows = dict(events.rows)
+    for stat in [stat for stat in rows if stat.startswith(paths)]:
+        if not _is_inherited(stat, paths, replaced):
+            del rows[stat]
+    for requestor in requestors:
+        for stat in _containing(f"::{requestor}", rows):
+            vector, _, element = stat.partition("::")
+            if not _is_inherited(element, requestors, replaced):
+                row = rows.pop(stat)
+                if f"{vector}::total" in rows:
+                    events.values[rows[f"{vector}::total"]] -= events.values[row]
     mixed = events.total([stat for cpu in others for stat in cpu.instructions]) > 0
     if mixed.any():
         unknown = [row for stat, row in rows.items() if _OF_ANY_CPU.search(counter_name(stat) or "")]
@@ -44,10 +46,14 @@ def without_warm_up(events: Dumps, measured: list[Cpu], others: list[Cpu]) -> Du
     return Dumps(rows, events.values)
 
 
-def _objects(events: Dumps, cpus: list[Cpu]) -> set[str]:
-    """The names of the objects right under `cpus`."""
-    paths = tuple(f"{cpu.path}." for cpu in cpus)
-    return {_below(stat, paths).partition(".")[0] for stat in events.rows if stat.startswith(paths)}
+def _containing(text: str, stats: Iterable[str]) -> list[str]:
+    return [stat for stat in stats if text in stat]
+
+
+def _own_objects(events: Dumps, cpus: list[Cpu]) -> set[str]:
+    """The names of the objects right under the first of `cpus`."""
+    path = f"{cpus[0].path}."
+    return {stat[len(path) :].partition(".")[0] for stat in events.rows if stat.startswith(path)}
 
 
 def _is_inherited(name: str, parents: tuple[str, ...], replaced: set[str]) -> bool:
