@@ -33,8 +33,11 @@ NAMES_25_1 = {
 }
 # The stats for serializing and for data cache misses.
 SOURCES = {
-    "24": ("cpu.rename.serializeStallCycles", "cpu.dcache.demandMshrMisses::total"),
-    "25.1 with Ruby": ("cpu.rename.status::SerializeStall", "ruby.l1_cntrl0.L1Dcache.m_demand_misses"),
+    "24": (
+        "cpu.rename.serializeStallCycles",
+        ["cpu.dcache.demandMisses::total", "cpu.dcache.demandMshrMisses::total", "cpu.dcache.replacements"],
+    ),
+    "25.1 with Ruby": ("cpu.rename.status::SerializeStall", ["ruby.l1_cntrl0.L1Dcache.m_demand_misses"]),
 }
 
 
@@ -54,11 +57,12 @@ def test_the_gem5_set_reads_the_same_under_25_1_s_names():
 
 def save(folder, source, serializing=1, misses=1, mispredicts=1):
     for number, workload in enumerate("abc", 1):
-        cycles = 100_000 * number + 9_000 * (serializing + misses + mispredicts)
+        cycles = 100_000 * number + 2_000 * (serializing + 4 * misses + 4 * mispredicts)
         stats = {"cpu.numCycles": cycles, "cpu.commitStats0.numInsts": 200_000}
         stats["cpu.commit.branchMispredicts"] = 300 * number * mispredicts
-        stats |= dict(zip(SOURCES[source], (2_000 * number * serializing, 800 * number * misses), strict=True))
-        Path(folder, workload).mkdir(parents=True)
+        stall, cache_misses = SOURCES[source]
+        stats |= {stall: 600 * number * serializing} | dict.fromkeys(cache_misses, 800 * number * misses)
+        Path(folder, workload).mkdir(parents=True, exist_ok=True)
         Path(folder, workload, "stats.txt").write_text(dump_text({f"system.{stat}": stats[stat] for stat in stats}))
     return folder
 
@@ -70,7 +74,9 @@ def test_a_model_answers_for_the_other_source(trained, asked):
     Path("runs/designs.csv").write_text("design,architecture,unit\ngood,a,none\nweak,a,branch\n")
     uarchlab.import_runs("runs", "dataset")
     uarchlab.train("dataset", "model")
-    model, reference = uarchlab.load_model("model"), save("reference", asked)
-    for unit, run in {"rename": save("r", asked, serializing=8), "memory": save("m", asked, misses=8)}.items():
-        (answer,) = model.locate(run, reference)
-        assert (answer.verdict, answer.ranking[0].unit, answer.missing_counters) == ("bug", unit, [])
+    model = uarchlab.load_model("model")
+    for unit, bug in {"rename": {"serializing": 30}, "memory": {"misses": 8}}.items():
+        (answer,) = model.locate(save(unit, asked, **bug), save("reference", asked))
+        assert answer.verdict == "bug"
+        assert [suspect.unit for suspect in answer.ranking if suspect.evidence] == [unit]
+        assert answer.missing_counters == (["system.cpu.dcache.replacements"] if trained == "24" else [])

@@ -15,6 +15,9 @@ from uarchlab.traces.gem5.names import is_stat
 
 # The share of the expected counters that a run may lack. Past it the run is from another source.
 MOST_ABSENT = 0.1
+# `stalls` takes a gem5 stat that a run lacks as not measured, where other methods would read zeros. So it can answer
+# for another version or memory system of gem5, as long as most of the stats are there.
+_MOST_ABSENT_STATS_IN_STALLS = 0.5
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,8 @@ def _cover(design: str, shown: dict[str, set[str]], stats: set[str], card: Model
     for workload in known:
         lacking = set(card.expected_counters[workload]) - shown[workload]
         absent |= lacking if 2 * len(lacking) > len(card.expected_counters[workload]) else lacking - zero
-    if len(absent) > MOST_ABSENT * len(expected):
+    most_absent = _MOST_ABSENT_STATS_IN_STALLS if card.method == "stalls" and absent <= stats else MOST_ABSENT
+    if len(absent) > most_absent * len(expected):
         raise InputError(
             f"{design}: lacks {len(absent)} of the {len(expected)} counters that the model expects, so it "
             f"comes from another source or version: {listing(sorted(absent), most=40)}"
