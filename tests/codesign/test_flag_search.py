@@ -47,10 +47,10 @@ def test_duplicates_run_once_and_bad_settings_are_dropped_and_counted():
     tuning = search(same="-O1 -DUNUSED", other="-O0", unknown="-mllvm -no-such-pass", **modes)
     assert list(tuning.binaries) == ["O1", "other"]
     assert tuning.counts() == {"kept": 2, "duplicate": 1, "compile-failed": 1, "run-failed": 2, "wrong-output": 3}
-    verdicts = {verdict.setting.name: verdict for verdict in tuning.verdicts}
-    assert verdicts["same"].binary == "O1"
-    assert "no-such-pass" in verdicts["unknown"].cause
-    assert "limit" in verdicts["mode1"].cause
+    outcomes = {outcome.setting.name: outcome for outcome in tuning.outcomes}
+    assert outcomes["same"].binary == "O1"
+    assert "no-such-pass" in outcomes["unknown"].cause
+    assert "limit" in outcomes["mode1"].cause
     assert len(list(Path("work").glob("run-*"))) == 7
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from uarchlab.codesign.ledger import Ledger, Measurement
 from uarchlab.codesign.predictors.base import Estimate
 from uarchlab.codesign.predictors.completion import Completion
 from uarchlab.codesign.predictors.features import Features
@@ -40,48 +41,63 @@ def _extremes(parameters: np.ndarray, count: int) -> list[int]:
 
 
 class _Program:
-    """`seen` is all that the method knows of the true values; each of its numbers is one simulation."""
+    """The method knows nothing of the true values but what is in its ledger."""
 
     def __init__(self, truth: ProgramRuns, metric: str, budget: int) -> None:
-        self._truth, self._values, self._budget = truth, truth.values(metric).to_numpy(), budget
-        self.seen = np.full(self._values.shape, np.nan)
-        architectures, settings = self.seen.shape
+        self._truth, self._budget, self._settings = truth, budget, list(truth.cycles)
+        cycles, energy = (table.to_dict("list") for table in (truth.cycles, truth.energy))
+        self._ledger = Ledger(
+            {truth.program: self._settings},
+            lambda _, setting, row: Measurement(cycles[setting][row], energy[setting][row]),
+            metric,
+        )
+        architectures, settings = truth.cycles.shape
         parameters = Features.fit(truth, "parameters").of(truth)
         spare = (budget - architectures) / max(settings - 1, 1)
         if spare < 1:
             raise InputError(f"{truth}: {budget} simulations cannot tune one architecture and run all the others")
         tuned = int(min(max(_TUNING_SHARE * spare, _LEAST_TUNED), spare, architectures))
         for row in _extremes(parameters, tuned):
-            self.seen[row] = self._values[row]
-        all_rounder = np.nanmean(np.log(self.seen), axis=0).argmin()
-        self.seen[:, all_rounder] = self._values[:, all_rounder]
+            self._ledger.tune(row)
+        all_rounder = int(np.nanmean(np.log(self.seen), axis=0).argmin())
+        self.run([(row, all_rounder) for row in range(architectures)])
         level = np.log(self.seen[:, all_rounder])
         self._features = np.column_stack([parameters, (level - level.mean()) / (level.std() or 1)])
 
     @property
-    def left(self) -> int:
-        return self._budget - int(np.isfinite(self.seen).sum())
+    def seen(self) -> np.ndarray:
+        """Architectures by settings, and NaN where there is no run."""
+        seen = np.full(self._truth.cycles.shape, np.nan)
+        for row, values in self._ledger.values[self._truth.program].items():
+            seen[row, [self._settings.index(setting) for setting in values]] = list(values.values())
+        return seen
 
-    def believe(self) -> Completion:
+    @property
+    def left(self) -> int:
+        return self._budget - len(self._ledger.runs)
+
+    def posterior(self) -> Completion:
         return Completion.of(self.seen, self._features)
 
     def run(self, cells: Sequence[tuple[int, int]]) -> None:
-        for cell in cells:
-            self.seen[cell] = self._values[cell]
+        for row, column in cells:
+            self._ledger.run(self._truth.program, self._settings[column], row)
 
     def spent(self) -> Spent:
         paid, truth = ~np.isnan(self.seen), self._truth
         runs = replace(truth, cycles=truth.cycles.where(paid), energy=truth.energy.where(paid))
-        return Spent(runs, self.believe().estimate())
+        return Spent(runs, self.posterior().estimate())
 
 
 def spend(truths: Sequence[ProgramRuns], metric: str, budgets: Sequence[int]) -> list[Spent]:
     """Replay the method on programs of which every run is known, on the same architectures."""
     programs = [_Program(truth, metric, budget) for truth, budget in zip(truths, budgets, strict=True)]
     for rounds_left in range(_ROUNDS, 0, -1):
-        beliefs = [program.believe() for program in programs]
+        posteriors = [program.posterior() for program in programs]
         importance = np.ones(len(truths[0].architectures))
-        importance[np.argsort(sum(belief.mean.min(axis=1) for belief in beliefs))[:_LEADERS]] = _LEADER_IMPORTANCE
-        for program, belief in zip(programs, beliefs, strict=True):
-            program.run(belief.next_runs(program.left // rounds_left, importance))
+        importance[np.argsort(sum(posterior.mean.min(axis=1) for posterior in posteriors))[:_LEADERS]] = (
+            _LEADER_IMPORTANCE
+        )
+        for program, posterior in zip(programs, posteriors, strict=True):
+            program.run(posterior.next_runs(program.left // rounds_left, importance))
     return [program.spent() for program in programs]

@@ -1,6 +1,5 @@
 """What a design is judged by. Lower is better for all four."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -26,12 +25,6 @@ def metric_value(metric: str, cycles: Any, energy: Any = None) -> Any:
     if energy is None:
         raise InputError(f"the metric {metric} needs the energy of each run")
     return energy * (1.0 * cycles) ** _DELAY_POWERS[metric]
-
-
-def shares_of(weights: Mapping[str, float]) -> dict[str, float]:
-    """Each program's exponent in the weighted geometric mean. Weights are scaled first, so that no sum overflows."""
-    scaled = {program: weight / max(weights.values()) for program, weight in weights.items()}
-    return {program: weight / sum(scaled.values()) for program, weight in scaled.items()}
 
 
 def rmae(predicted: np.ndarray, truth: np.ndarray) -> float:

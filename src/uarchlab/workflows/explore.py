@@ -3,19 +3,18 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
-from uarchlab.codesign.exploration.bench import Bench
 from uarchlab.codesign.exploration.candidates import Simulator, embedded_candidates, embedded_simulator, read_candidates
 from uarchlab.codesign.exploration.choosing import choose_by_search, choose_exactly
 from uarchlab.codesign.exploration.command import CommandSimulator
 from uarchlab.codesign.exploration.programs import read_programs
-from uarchlab.codesign.exploration.results import Exploration, Landscape
+from uarchlab.codesign.exploration.results import Exploration, Landscape, suggest, summarise_program
+from uarchlab.codesign.ledger import Ledger, Measurement
 from uarchlab.codesign.metrics import BASELINE, check_metric
 from uarchlab.codesign.tuning.flag_search import search_flags
 from uarchlab.reports.codesign.exploration import KIND, write_exploration
 from uarchlab.support.errors import InputError
 from uarchlab.support.outputs import check_replaceable
+from uarchlab.support.progress import counting
 from uarchsim.errors import SimulationError
 from uarchsim.flags.space import load_space
 from uarchsim.inorder import space as embedded
@@ -62,15 +61,22 @@ def explore(
     except SimulationError as error:
         raise InputError(str(error)) from error
 
+    def simulate(program: str, setting: str, design: int) -> Measurement:
+        return run(program, tunings[program].binaries[setting], design)
+
     exact = simulator is None and budget is None
-    with tqdm(desc="Simulating", unit=" runs", delay=2, mininterval=1, disable=exact) as bar:
-        bench = Bench(named, tunings, candidates, run, metric, bar.update)
-        chosen = choose_exactly(bench, allowed) if exact else choose_by_search(bench, area_limit, budget, seed)
-    simulations, baseline = None if exact else bench.simulations, None
-    best, *front = map(bench.suggestion, [chosen.best, *chosen.front])
+    binaries = {name: list(tuning.binaries) for name, tuning in tunings.items()}
+    ledger = Ledger(binaries, simulate, metric, {name: program.weight for name, program in named.items()})
+    if exact:
+        chosen = choose_exactly(ledger, candidates, allowed, tunings)
+    else:
+        with counting("Simulating", " runs") as ledger.on_run:
+            chosen = choose_by_search(ledger, candidates, allowed, budget, seed)
+    simulations, baseline = None if exact else len(ledger.runs), None
+    best, *front = (suggest(at, ledger.winners(at), ledger, candidates, tunings) for at in [chosen.best, *chosen.front])
     if simulator is None:
-        bench.tune(embedded.BASELINE)
-        baseline = bench.suggestion(embedded.BASELINE, [BASELINE])
+        ledger.tune(embedded.BASELINE)
+        baseline = suggest(embedded.BASELINE, dict.fromkeys(named, BASELINE), ledger, candidates, tunings)
     exploration = Exploration(
         metric,
         area_limit,
@@ -80,7 +86,10 @@ def explore(
         best,
         baseline,
         front,
-        {name: bench.summary(name, chosen.best) for name in named},
+        {
+            name: summarise_program(named[name].weight, tunings[name], ledger.values[name][chosen.best])
+            for name in named
+        },
         Landscape(candidates.area, chosen.values),
     )
     if output:

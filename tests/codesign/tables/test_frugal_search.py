@@ -70,11 +70,11 @@ def test_completion_depends_on_no_run_that_it_has_not_paid_for(toy):
 
 
 def test_completion_has_half_the_error_of_the_paper_for_half_its_runs(toy):
-    paper, ours = (replay(approach, toy.programs, "edd", 20, 0) for approach in (PAPER, FRUGAL))
-    assert paper.simulations == 2 * (64 + 20 * 15) >= 2 * ours.simulations
+    paper, ours = (replay(approach, toy.programs, ["edd"], 20, 0)[0] for approach in (PAPER, FRUGAL))
+    assert paper.choice["simulations"] == 2 * (64 + 20 * 15) >= 2 * ours.choice["simulations"]
     assert list(paper.scores["cases"]) == [44, 44]
     assert ours.scores["rmae"].mean() < 0.5 * paper.scores["rmae"].mean()
-    assert (ours.regret, ours.rank_of_best) == (0, 1)
+    assert (ours.choice["regret"], ours.choice["rank_of_best"]) == (0, 1)
 
 
 def test_the_regret_of_iterative_search_is_the_mean_over_all_orders():

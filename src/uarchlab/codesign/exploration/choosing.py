@@ -1,12 +1,15 @@
 """Two ways to the best design: every design at once on the embedded core, or a search on a slow simulator."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from uarchlab.codesign.exploration.bench import Bench
+from uarchlab.codesign.exploration.candidates import Candidates
+from uarchlab.codesign.ledger import Ledger
 from uarchlab.codesign.search.exhaustive import tuned_everywhere
-from uarchlab.codesign.search.thompson import default_budget, search
+from uarchlab.codesign.search.thompson import default_budget, search_among
+from uarchlab.codesign.tuning.flag_search import Tuning
 from uarchlab.support.errors import InputError
 from uarchlab.support.progress import progress
 
@@ -29,46 +32,44 @@ def pareto_front(area: np.ndarray | None, values: np.ndarray, designs: np.ndarra
     return designs[order][np.diff(records, prepend=np.inf) < 0].tolist()
 
 
-def choose_exactly(bench: Bench, allowed: np.ndarray) -> Chosen:
+def choose_exactly(
+    ledger: Ledger, candidates: Candidates, allowed: np.ndarray, tunings: Mapping[str, Tuning]
+) -> Chosen:
     """The front goes on past the area limit, to show what more area would buy."""
-    area, designs = bench.candidates.area, np.arange(len(bench.candidates.parameters))
+    area, designs = candidates.area, np.arange(len(candidates.parameters))
     logarithms = np.zeros(len(designs))
-    for program, tuning in bench.tunings.items():
+    for program, tuning in tunings.items():
         binaries = progress(tuning.binaries.values(), f"Tuning {program}", len(tuning.binaries))
-        (tuned,) = tuned_everywhere((binary.profile for binary in binaries), [bench.metric])
-        logarithms += bench.shares[program] * np.log(tuned)
+        (tuned,) = tuned_everywhere((binary.profile for binary in binaries), [ledger.metric])
+        logarithms += ledger.shares[program] * np.log(tuned)
     front = pareto_front(area, logarithms, designs)
     for design in front:
-        bench.tune(design)
+        ledger.tune(design)
     return Chosen(pareto_front(area, logarithms[allowed], allowed)[-1], front, np.exp(logarithms))
 
 
-def choose_by_search(bench: Bench, area_limit: float | None, budget: int | None, seed: int) -> Chosen:
+def choose_by_search(
+    ledger: Ledger, candidates: Candidates, allowed: np.ndarray, budget: int | None, seed: int
+) -> Chosen:
     """Within `budget`: search, run the winning settings on the predicted front, and tune on the best (6.5)."""
-    candidates, area = bench.candidates, bench.candidates.area
-    settings = {program: list(tuning.binaries) for program, tuning in bench.tunings.items()}
-    reserve = sum(len(names) + _FRONT_CHECKS for names in settings.values())
-    left = default_budget(settings) if budget is None else max(budget - reserve, 0)
+    reserve = sum(len(names) + _FRONT_CHECKS for names in ledger.settings.values())
+    left = default_budget(ledger.settings) if budget is None else max(budget - reserve, 0)
     try:
-        found = search(
-            candidates.parameters, settings, bench.measure, bench.metric, left, bench.shares, area, area_limit, seed
-        )
+        found = search_among(candidates.parameters, allowed, ledger, left, seed)
     except InputError as error:
-        if bench.simulations or budget is None:
+        if ledger.runs or budget is None:
             raise
         raise InputError(f"with {reserve} of {budget} simulations kept to verify the result: {error}") from error
 
-    allowed = candidates.within(area_limit)
-    predicted = pareto_front(area, found.predicted[allowed], allowed)
+    predicted = pareto_front(candidates.area, found.predicted[allowed], allowed)
     for position in np.linspace(0, len(predicted) - 1, _FRONT_CHECKS).round().astype(int):
         for program, setting in found.settings.items():
-            bench.measure(program, setting, predicted[position])
-    best = _simulated_front(bench)[-1]
-    bench.tune(best)
-    return Chosen(best, _simulated_front(bench), found.predicted)
+            ledger.run(program, setting, predicted[position])
+    best = _simulated_front(ledger, candidates)[-1]
+    ledger.tune(best)
+    return Chosen(best, _simulated_front(ledger, candidates), found.predicted)
 
 
-def _simulated_front(bench: Bench) -> list[int]:
-    designs = bench.simulated()
-    values = [bench.suggestion(design).value for design in designs]
-    return pareto_front(bench.candidates.area, np.array(values), np.array(designs))
+def _simulated_front(ledger: Ledger, candidates: Candidates) -> list[int]:
+    designs = ledger.designs()
+    return pareto_front(candidates.area, np.array([ledger.objective(design) for design in designs]), np.array(designs))

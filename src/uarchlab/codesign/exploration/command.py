@@ -85,7 +85,7 @@ class CommandSimulator:
                 "arguments": program.arguments,
                 "program": [name],
                 "setting": [binary.setting.name],
-                "flags": [*binary.setting.flags, *program.flags],
+                "flags": binary.flags,
                 "sources": [str(source.absolute()) for source in program.sources],
                 "architecture": [self._candidates.name(design)],
             }

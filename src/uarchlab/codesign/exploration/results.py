@@ -1,9 +1,15 @@
 """What an exploration finds. Every figure of a Suggestion was simulated, never predicted."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
+
+from uarchlab.codesign.exploration.candidates import Candidates
+from uarchlab.codesign.ledger import Ledger
+from uarchlab.codesign.tuning.flag_search import Tuning
+from uarchsim.flags.space import LEVELS
 
 
 @dataclass(frozen=True)
@@ -70,3 +76,33 @@ class Exploration:
     def summary(self) -> dict[str, Any]:
         """All but the landscape, for JSON."""
         return {field.name: getattr(self, field.name) for field in fields(self) if field.name != "landscape"}
+
+
+def suggest(
+    design: int, chosen: Mapping[str, str], ledger: Ledger, candidates: Candidates, tunings: Mapping[str, Tuning]
+) -> Suggestion:
+    """`chosen` has a setting for each program."""
+    choices = []
+    for program, setting in chosen.items():
+        run, value = ledger.runs[program, setting, design], ledger.values[program][design][setting]
+        flags = " ".join(tunings[program].binaries[setting].flags)
+        choices.append(Choice(program, setting, flags, run.cycles, run.energy, value))
+    return Suggestion(
+        candidates.name(design),
+        candidates.values(design),
+        None if candidates.area is None else float(candidates.area[design]),
+        candidates.is_estimated(design),
+        ledger.objective(design, chosen),
+        choices,
+    )
+
+
+def summarise_program(weight: float, tuning: Tuning, values: Mapping[str, float]) -> ProgramSummary:
+    """`values` has the metric of each of the program's binaries on the best design."""
+    binaries = {outcome.setting.name: outcome.binary for outcome in tuning.outcomes}
+    return ProgramSummary(
+        weight,
+        {level: values[binary] for level in LEVELS if (binary := binaries[level])},
+        tuning.counts(),
+        {outcome.setting.name: outcome.cause for outcome in tuning.outcomes if not outcome.binary},
+    )

@@ -60,13 +60,14 @@ def complete(runs: ProgramRuns, metric: str) -> Completion:
 
 
 def next_runs(runs: ProgramRuns, metric: str, count: int) -> list[NextRun]:
-    belief = complete(runs, metric)
+    posterior = complete(runs, metric)
     failed = [
-        [(row, column) in runs.failed for column in runs.cycles.columns[belief.settings]] for row in runs.architectures
+        [(row, column) in runs.failed for column in runs.cycles.columns[posterior.settings]]
+        for row in runs.architectures
     ]
     # With no deviation left, a run that failed is not asked for again.
-    belief = replace(belief, deviation=np.where(failed, 0, belief.deviation))
+    posterior = replace(posterior, deviation=np.where(failed, 0, posterior.deviation))
     return [
         NextRun(runs.program, runs.architectures[row], runs.cycles.columns[column])
-        for row, column in belief.next_runs(count)
+        for row, column in posterior.next_runs(count)
     ]

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr
 
-from uarchlab.codesign.gaussian_process import similarity
+from uarchlab.codesign.gaussian_process import GaussianProcess, matern_kernel
 from uarchlab.codesign.predictors.base import CONFIDENCE, Estimate
 
 _NOISE = 0.05
@@ -21,7 +21,7 @@ _DRAWS = 200
 
 @dataclass(frozen=True)
 class Completion:
-    """A belief in the log value of each contending setting on each architecture; `deviation` is 0 where it was run.
+    """The posterior log value of each contending setting on each architecture; `deviation` is 0 where it was run.
 
     Each setting's distance from the best one that has run everywhere is a Gaussian process over the architectures.
     """
@@ -81,8 +81,7 @@ def _regress(features: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.
     known = np.flatnonzero(~np.isnan(targets))
     known = known[:: math.ceil(len(known) / _MOST_POINTS)]
     centre = targets[known].mean()
-    cross = 1 + similarity(features, features[known])
-    inverse = np.linalg.inv(cross[known] + _NOISE * np.eye(len(known)))
-    weights = inverse @ (targets[known] - centre)
-    variance = 2 + _NOISE - ((cross @ inverse) * cross).sum(axis=1)
-    return centre + cross @ weights, variance, weights @ (targets[known] - centre), len(known) - 1
+    cross = 1 + matern_kernel(features, features[known])
+    process = GaussianProcess(cross[known] + _NOISE * np.eye(len(known)), targets[known, None] - centre)
+    variance = process.variance(cross, 2 + _NOISE)
+    return centre + process.mean(cross).ravel(), variance, process.misfit.item(), len(known) - 1

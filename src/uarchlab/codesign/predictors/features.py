@@ -7,11 +7,11 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
-from uarchlab.codesign.predictors.stored import Array
 from uarchlab.codesign.tables.program_runs import ProgramRuns
-from uarchlab.codesign.tables.reading import MOST_WORDS
+from uarchlab.codesign.tables.reading import MOST_WORDS, TOTALS
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.settings import Settings
+from uarchlab.support.stored import Array
 
 Source = Literal["table_iii", "counters", "parameters", "both"]
 MOST_FEATURES = 48
@@ -20,19 +20,19 @@ _WORD = re.compile("^(parameter .*?)=.*")
 
 def _rates(runs: ProgramRuns) -> pd.DataFrame:
     """Events per cycle. A cost that is linear in the counts, over the cycles, is linear in these."""
-    counters = runs.counters
-    return (
-        counters.drop(columns="cycles").div(counters["cycles"], axis="index").assign(cycles=np.log(counters["cycles"]))
-    )
+    counts = runs.counters.drop(columns="cycles")
+    cycles = runs.counters["cycles"].to_numpy()[:, None]
+    return pd.DataFrame(np.hstack([counts.to_numpy() / cycles, np.log(cycles)]), counts.index, [*counts, "cycles"])
 
 
 def _table_iii(runs: ProgramRuns) -> pd.DataFrame:
     """The paper's: events per cycle, but misses per access."""
-    rates = _rates(runs).drop(columns=["cycles", "energy"])
+    per_cycle = _rates(runs)
+    rates = {name: column for name, column in zip(per_cycle, per_cycle.to_numpy().T, strict=True) if name not in TOTALS}
     for name in rates:
         if name.endswith("_misses") and (accesses := name.removesuffix("misses") + "accesses") in rates:
-            rates[name] /= rates[accesses].where(rates[accesses] > 0)
-    return rates if rates.count().any() else _rates(runs)
+            rates[name] = rates[name] / np.where(rates[accesses] > 0, rates[accesses], np.nan)
+    return per_cycle if np.isnan([*rates.values()]).all() else pd.DataFrame(rates, per_cycle.index)
 
 
 def encode_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def encode_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
     columns = {}
     for name, column in parameters.items():
         if pd.api.types.is_numeric_dtype(column):
-            columns[name] = np.arcsinh(column.astype(float))
+            columns[name] = np.arcsinh(column.to_numpy(float))
         elif column.nunique() <= MOST_WORDS:
             columns |= {f"{name}={word}": 1.0 * (column == word) for word in sorted(column.dropna().unique())}
     return pd.DataFrame(columns, parameters.index)

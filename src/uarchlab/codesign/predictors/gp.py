@@ -37,7 +37,7 @@ class WinningSettings(ProgramPredictor):
         for source in _VIEWS:
             features = Features.fit(training.runs, source)
             views.append((features, LowestOutput.fit(features.of(training.runs)[training.tuned], winners, seed)))
-        mean, deviation = _average([process.left_out() for _, process in views])
+        mean, deviation = _average([process.leave_one_out() for _, process in views])
         return cls(views=views, width=conformal_margin((mean - training.best) / deviation))
 
     def gain(self, runs: ProgramRuns) -> tuple[np.ndarray, np.ndarray]:
@@ -45,6 +45,6 @@ class WinningSettings(ProgramPredictor):
         return mean, self.width * deviation
 
 
-def _average(beliefs: Sequence[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
-    mean, variance = mixture(*map(np.array, zip(*beliefs, strict=True)))
+def _average(posteriors: Sequence[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    mean, variance = mixture(*map(np.array, zip(*posteriors, strict=True)))
     return mean, np.sqrt(variance) + _LEAST_DEVIATION

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from uarchlab.codesign.gaussian_process import matern
-from uarchlab.codesign.predictors.stored import Array
+from uarchlab.codesign.gaussian_process import GaussianProcess, matern
 from uarchlab.support.settings import Settings
+from uarchlab.support.stored import Array
 
 _CHAINS, _STEPS, _REDRAWN_PER_STEP = 16, 100, 4
 _MOST_SAMPLING_POINTS = 40
@@ -64,46 +64,41 @@ class LowestOutput(Settings):
         random = np.random.default_rng(seed)
         rows = random.permutation(len(points))[:_MOST_SAMPLING_POINTS]
         draws = 0.5 * random.standard_normal((_CHAINS, 2 * points.shape[1] + 2))
-        evidence = _log_evidence(draws, points[rows], targets[rows])
+        evidence = _posterior(draws, points[rows], targets[rows]).log_marginal_likelihood()
         for _ in range(_STEPS):
             redrawn = random.random(draws.shape) < _REDRAWN_PER_STEP / draws.shape[1]
             proposed = np.where(redrawn, random.standard_normal(draws.shape), draws)
-            proposed_evidence = _log_evidence(proposed, points[rows], targets[rows])
+            proposed_evidence = _posterior(proposed, points[rows], targets[rows]).log_marginal_likelihood()
             accepted = np.log(random.random(_CHAINS)) < proposed_evidence - evidence
             draws[accepted], evidence[accepted] = proposed[accepted], proposed_evidence[accepted]
         return cls(points=points, targets=targets, draws=draws)
 
     def predict(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mean and the variance."""
-        kernels, (inverses, weights, scales) = _Kernels.of(self.draws), self._solve()
-        means, variances = [], []
-        for draw, inverse in enumerate(inverses):
+        kernels, means, variances = _Kernels.of(self.draws), [], []
+        for draw, kernel in enumerate(kernels.among(self.points)):  # one at a time, since the points may be many
+            posterior = GaussianProcess(kernel, _centred(self.targets))
             cross = kernels.between(points, self.points, draw)
             prior = kernels.amplitude[draw] + points**2 @ kernels.slope[draw] + kernels.noise[draw] + _LEVEL_VARIANCE
-            outputs = cross @ weights[draw] + self.targets.mean(axis=0)
+            outputs, scales = posterior.mean(cross) + self.targets.mean(axis=0), posterior.misfit / (len(kernel) - 1)
             means.append(outputs.min(axis=1))
-            variances.append((prior - ((cross @ inverse) * cross).sum(axis=1)) * scales[draw, outputs.argmin(axis=1)])
+            variances.append(posterior.variance(cross, prior) * scales[outputs.argmin(axis=1)])
         return mixture(np.array(means), np.array(variances))
 
-    def left_out(self) -> tuple[np.ndarray, np.ndarray]:
+    def leave_one_out(self) -> tuple[np.ndarray, np.ndarray]:
         """The mean and the variance at each training point, from the others."""
-        inverses, weights, scales = self._solve()
-        precision = np.einsum("dii->di", inverses)
-        outputs = self.targets - weights / precision[:, :, None]
-        return mixture(outputs.min(axis=2), np.take_along_axis(scales, outputs.argmin(axis=2), axis=1) / precision)
-
-    def _solve(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        centred = self.targets - self.targets.mean(axis=0)
-        inverses = np.linalg.inv(_Kernels.of(self.draws).among(self.points))
-        weights = inverses @ centred
-        return inverses, weights, (centred * weights).sum(axis=1) / (len(centred) - 1)
+        posterior = _posterior(self.draws, self.points, self.targets)
+        residuals, variances = posterior.leave_one_out()
+        outputs, scales = self.targets - residuals, posterior.misfit / (len(self.points) - 1)
+        return mixture(outputs.min(axis=2), np.take_along_axis(scales, outputs.argmin(axis=2), axis=1) * variances)
 
 
-def _log_evidence(draws: np.ndarray, points: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """With each output's scale integrated out. Settings move together, so all outputs count as one."""
-    covariance, centred = _Kernels.of(draws).among(points), targets - targets.mean(axis=0)
-    misfit = (centred * np.linalg.solve(covariance, centred)).sum(axis=1)
-    return -0.5 * (np.linalg.slogdet(covariance).logabsdet + (len(points) - 1) * np.log(misfit + 1e-18).mean(axis=1))
+def _posterior(draws: np.ndarray, points: np.ndarray, targets: np.ndarray) -> GaussianProcess:
+    return GaussianProcess(_Kernels.of(draws).among(points), _centred(targets))
+
+
+def _centred(targets: np.ndarray) -> np.ndarray:
+    return targets - targets.mean(axis=0)
 
 
 def mixture(means: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -20,7 +20,7 @@ from uarchlab.support.outputs import write_json
 from uarchlab.support.progress import progress
 from uarchlab.support.settings import Settings
 
-FORMAT = 1
+FORMAT = 2  # format 1 differs only in having arrays as lists
 MODEL_FILE = "predictor.json"
 VALIDATION_SHARE = 0.2
 

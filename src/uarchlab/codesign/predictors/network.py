@@ -8,10 +8,10 @@ import numpy as np
 from uarchlab.codesign.metrics import BASELINE
 from uarchlab.codesign.predictors.base import ProgramPredictor, Training, conformal_margin
 from uarchlab.codesign.predictors.features import Features
-from uarchlab.codesign.predictors.stored import Array
 from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.errors import InputError
 from uarchlab.support.settings import Settings
+from uarchlab.support.stored import Array
 
 _HIDDEN_UNITS = 16
 _ITERATIONS = 80

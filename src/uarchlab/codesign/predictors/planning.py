@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from uarchlab.codesign.gaussian_process import similarity
+from uarchlab.codesign.gaussian_process import GaussianProcess, matern_kernel
 from uarchlab.codesign.predictors.features import Features
 from uarchlab.codesign.predictors.projection import Projection
 from uarchlab.codesign.tables.program_runs import ProgramRuns
@@ -20,14 +20,16 @@ _NOISE = 0.01
 def _most_informative(features: np.ndarray, count: int, seed: int) -> np.ndarray:
     """One by one, the row whose value would remove most of a Gaussian process's variance over all rows."""
     rows = np.sort(np.random.default_rng(seed).permutation(len(features))[:_MOST_CANDIDATES])
-    covariance = 1 + similarity(features[rows], features[rows])
+    covariance = 1 + matern_kernel(features[rows], features[rows])
     chosen: list[int] = []
     for _ in range(count):
         variance = covariance.diagonal() + _NOISE
         removed = np.einsum("ij,ij->j", covariance, covariance) / variance
         removed[chosen] = -1
         chosen.append(best := int(removed.round(9).argmax()))
-        covariance -= np.outer(covariance[best], covariance[best] / variance[best])
+        # The posterior covariance does not depend on the value that the run would give.
+        observed = GaussianProcess(variance[best].reshape(1, 1), np.zeros((1, 1)))
+        covariance = observed.covariance(covariance[:, [best]], covariance)
     return rows[chosen]
 
 

@@ -5,9 +5,9 @@ from typing import Self
 import numpy as np
 
 from uarchlab.codesign.predictors.features import Features
-from uarchlab.codesign.predictors.stored import Array
 from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.settings import Settings
+from uarchlab.support.stored import Array
 
 _COMPONENTS = 2
 

@@ -1,47 +1,20 @@
 """The paper's predictor (section 5.4): support vector regression on two principal components of the counters."""
 
-from dataclasses import dataclass
-from itertools import product
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from uarchlab.codesign.predictors.base import ProgramPredictor, Training, conformal_margin
 from uarchlab.codesign.predictors.projection import Projection
-from uarchlab.codesign.predictors.stored import Array
 from uarchlab.codesign.tables.program_runs import ProgramRuns
+from uarchlab.support.stored import Array
 
 # The paper gives no hyperparameters, so they are chosen by cross-validation over the tuned architectures.
-_PENALTIES = (1.0, 10.0)
-_SHARPNESSES = (0.2, 1.0, 5.0)
-_TUBE = 0.05
+_PENALTIES = [1.0, 10.0]
+_GAMMAS = np.array([0.2, 1.0, 5.0])  # for points of unit variance
+_EPSILON = 0.05
 _FOLDS = 5
-
-
-@dataclass(frozen=True)
-class _Problem:
-    kernel: np.ndarray
-    penalty: float
-    gamma: float
-
-    def solve(self, targets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, float]:
-        """A weight for every point, which is zero outside `rows`, and the intercept."""
-        from sklearn.svm import SVR
-
-        spread = targets.std() or 1.0
-        machine = SVR(kernel="precomputed", C=self.penalty, epsilon=_TUBE)
-        machine.fit(self.kernel[np.ix_(rows, rows)], targets[rows] / spread)
-        weights = np.zeros(len(targets))
-        weights[rows[machine.support_]] = spread * machine.dual_coef_[0]
-        return weights, spread * machine.intercept_[0]
-
-    def held_out_errors(self, targets: np.ndarray, folds: np.ndarray) -> np.ndarray:
-        errors = np.zeros(len(targets))
-        for fold in np.unique(folds):
-            weights, intercept = self.solve(targets, np.flatnonzero(folds != fold))
-            errors[folds == fold] = (self.kernel @ weights + intercept - targets)[folds == fold]
-        return errors
 
 
 class SupportVectors(ProgramPredictor):
@@ -54,29 +27,33 @@ class SupportVectors(ProgramPredictor):
 
     @classmethod
     def fit(cls, training: Training, seed: int) -> Self:
-        projection, best = Projection.fit(training.runs), training.best
+        import sklearn
+        from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
+        from sklearn.svm import SVR
+
+        projection, spread = Projection.fit(training.runs), training.best.std() or 1.0
         everywhere = projection.of(training.runs)
-        points, width = everywhere[training.tuned], everywhere.var(axis=0).sum() or 1.0
-        problems = [
-            _Problem(_kernel(points, points, sharpness / width), penalty, sharpness / width)
-            for penalty, sharpness in product(_PENALTIES, _SHARPNESSES)
-        ]
-        folds = np.random.default_rng(seed).permutation(len(best)) % _FOLDS
-        trials = [(problem.held_out_errors(best, folds), problem) for problem in problems]
-        errors, chosen = min(trials, key=lambda trial: np.abs(trial[0]).mean())
-        weights, intercept = chosen.solve(best, np.arange(len(best)))
+        points, targets = everywhere[training.tuned], training.best / spread
+        grid = {"C": _PENALTIES, "gamma": _GAMMAS / (everywhere.var(axis=0).sum() or 1.0)}
+        folds = PredefinedSplit(np.random.default_rng(seed).permutation(len(points)) % _FOLDS)
+        with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
+            search = GridSearchCV(SVR(epsilon=_EPSILON), grid, scoring=_negative_total_error, cv=folds)
+            machine = search.fit(points, targets).best_estimator_
+            errors = cross_val_predict(machine, points, targets, cv=folds) - targets
         return cls(
             projection=projection,
-            points=points,
-            gamma=chosen.gamma,
-            weights=weights,
-            intercept=intercept,
-            margin=conformal_margin(errors),
+            points=points[machine.support_],
+            gamma=machine.gamma,
+            weights=spread * machine.dual_coef_[0],
+            intercept=spread * machine.intercept_[0],
+            margin=conformal_margin(spread * errors),
         )
 
     def gain(self, runs: ProgramRuns) -> tuple[np.ndarray, float]:
-        return _kernel(self.projection.of(runs), self.points, self.gamma) @ self.weights + self.intercept, self.margin
+        kernel = np.exp(-self.gamma * cdist(self.projection.of(runs), self.points, "sqeuclidean"))
+        return kernel @ self.weights + self.intercept, self.margin
 
 
-def _kernel(first: np.ndarray, second: np.ndarray, gamma: float) -> np.ndarray:
-    return np.exp(-gamma * cdist(first, second, "sqeuclidean"))
+def _negative_total_error(machine: Any, points: np.ndarray, targets: np.ndarray) -> float:
+    """A sum, so that every point counts alike where the folds differ in size."""
+    return -np.abs(machine.predict(points) - targets).sum()

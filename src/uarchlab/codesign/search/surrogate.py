@@ -1,9 +1,9 @@
 """What the runs so far say of one program's contending settings on every design."""
 
 import numpy as np
-from scipy.linalg import inv
 
-from uarchlab.codesign.search.structures import Structures
+from uarchlab.codesign.gaussian_process import GaussianProcess
+from uarchlab.codesign.search.structures import AdditivePrior
 
 # The variance of a setting's own effects, as a share of that of the effects which all settings have.
 _OWN_AT_FIRST, _LEAST_OWN = 0.1, 0.01
@@ -12,7 +12,7 @@ _LEAST_VARIANCE, _FITTING_STEPS = 1e-6, 3
 # Effects add up only roughly, and the less so the slower a design is; the fast ones are those that matter.
 _NOISE, _NOISE_PER_EXCESS = 0.002, 0.12
 # Draws are pulled towards the mean: with hundreds of effects, full ones would keep the search far from the best.
-_BOLDNESS = 0.7
+_TEMPERATURE = 0.7
 
 
 def _noise(excess: np.ndarray) -> np.ndarray:
@@ -20,12 +20,14 @@ def _noise(excess: np.ndarray) -> np.ndarray:
 
 
 class Surrogate:
-    """A Gaussian process of the log metric: effects that all settings share, plus smaller ones of each setting.
+    """The posterior of the log metric: effects that all settings share, plus smaller ones of each setting.
 
     Run i was of the setting numbered `settings[i]`, on `designs[i]`, and gave `values[i]`.
     """
 
-    def __init__(self, structures: Structures, settings: np.ndarray, designs: np.ndarray, values: np.ndarray) -> None:
+    def __init__(
+        self, structures: AdditivePrior, settings: np.ndarray, designs: np.ndarray, values: np.ndarray
+    ) -> None:
         self._structures, self._designs = structures, designs
         self._ran = np.arange(settings.max() + 1)[:, None] == settings
         self._cross = structures.total(structures.covariance, designs)
@@ -38,10 +40,10 @@ class Surrogate:
         variances = max(np.median(self._values) ** 2, _LEAST_VARIANCE) * np.array([1, _OWN_AT_FIRST])
         for _ in range(_FITTING_STEPS):
             self._shared, self._own = variances
-            self._inverse = inv(np.tensordot(variances, parts, 1) + rest, assume_a="pos")
+            self._process = GaussianProcess(np.tensordot(variances, parts, 1) + rest, self._values[:, None])
             # Towards the fixed point of the likelihood's equations for the two variances.
-            weights = self._inverse @ self._values
-            change = (parts @ weights @ weights) / (parts * self._inverse).sum(axis=(1, 2))
+            weights = self._process.precision @ self._values
+            change = (parts @ weights @ weights) / (parts * self._process.precision).sum(axis=(1, 2))
             variances = (variances * change).clip(_LEAST_VARIANCE)
             variances = variances.clip(_LEAST_OWN * variances.max())
 
@@ -57,7 +59,9 @@ class Surrogate:
         prior = np.sqrt(self._shared) * draws[0] + np.sqrt(self._own) * draws[1:] + levels
         seen = (structures.total(prior, self._designs) * self._ran).sum(axis=0) + random.normal(0, self._noise)
         return (
-            _BOLDNESS * prior + self._effects(self._values - _BOLDNESS * seen) + self._origin / len(structures.shapes)
+            _TEMPERATURE * prior
+            + self._effects(self._values - _TEMPERATURE * seen)
+            + self._origin / len(structures.shapes)
         )
 
     def tuned(self) -> tuple[np.ndarray, np.ndarray]:
@@ -68,19 +72,18 @@ class Surrogate:
         level = _LEVEL / len(structures.shapes)
         cross = self._cross * (self._shared + self._own * ran) + level * ran
         prior = structures.covariance * (self._shared + self._own) + level / len(structures.shapes)
-        variance = structures.variance(prior - cross @ self._inverse @ cross.T)
+        variance = structures.variance(self._process.covariance(cross, prior))
         best = means.min(axis=0)
         return best, variance.clip(0) + _noise(best - self._origin) ** 2
 
-    def left_out(self, designs: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    def leave_one_out(self, designs: list[int]) -> tuple[np.ndarray, np.ndarray]:
         """The error and the variance with which the other runs predict the first run on each of `designs`."""
         runs = (self._designs == np.array(designs)[:, None]).argmax(axis=1)
-        precision = self._inverse.diagonal()[runs]
-        errors = self._inverse[runs] @ self._values / precision
-        return errors, 1 / precision - self._noise[runs] ** 2 + _noise(self._values[runs] - errors) ** 2
+        errors, variances = (part[runs].ravel() for part in self._process.leave_one_out())
+        return errors, variances - self._noise[runs] ** 2 + _noise(self._values[runs] - errors) ** 2
 
     def _effects(self, values: np.ndarray) -> np.ndarray:
-        weights = self._inverse @ values
+        weights = self._process.precision @ values
         own = self._ran * weights
         levels = _LEVEL * own.sum(axis=1, keepdims=True) / len(self._structures.shapes)
         return self._shared * (self._cross @ weights) + self._own * own @ self._cross.T + levels

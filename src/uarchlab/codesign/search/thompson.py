@@ -5,6 +5,7 @@ design, and the one setting of each program to run on it. Now and then the compi
 to find new contenders.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
@@ -13,12 +14,11 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.codesign.ledger import Ledger, Simulate
-from uarchlab.codesign.metrics import check_metric, shares_of
 from uarchlab.codesign.predictors.base import conformal_margin
 from uarchlab.codesign.predictors.features import encode_parameters
-from uarchlab.codesign.search.structures import Structures
+from uarchlab.codesign.search.structures import AdditivePrior
 from uarchlab.codesign.search.surrogate import Surrogate
-from uarchlab.support.errors import InputError, listing
+from uarchlab.support.errors import InputError
 
 _FIRST_DESIGNS, _SURVEY_SHARE = 8, 0.2
 _CONTENDERS_PER_TUNING = 3
@@ -63,30 +63,21 @@ def search(
 
     `simulate` is called at most `budget` times, and never for a design over the area limit.
     """
-    check_metric(metric)
-    shares = _shares(settings, weights)
     allowed = np.arange(len(parameters))
     if area is not None and area_limit is not None:
         allowed = np.flatnonzero(np.asarray(area) <= area_limit)
     if not len(allowed):
         raise InputError("no design fits the area limit" if len(parameters) else "there is no design to choose from")
-    if budget < (least := sum(len(names) + _FIRST_DESIGNS for names in settings.values())):
-        raise InputError(f"a budget of {budget} simulations is too small; these programs and settings need {least}")
+    return search_among(parameters, allowed, Ledger(settings, simulate, metric, weights), budget, seed)
 
-    state = _Search(Structures.of(parameters), allowed, settings, shares, Ledger(settings, simulate, metric), seed)
+
+def search_among(parameters: pd.DataFrame, allowed: np.ndarray, ledger: Ledger, budget: int, seed: int) -> SearchResult:
+    """Search the `allowed` rows of `parameters`, and leave the runs in `ledger`, which starts empty."""
+    if budget < (least := sum(len(names) + _FIRST_DESIGNS for names in ledger.settings.values())):
+        raise InputError(f"a budget of {budget} simulations is too small; these programs and settings need {least}")
+    state = _Search(AdditivePrior.of(parameters), allowed, ledger, seed)
     state.run(_starts(parameters.iloc[allowed]), budget)
     return state.result()
-
-
-def _shares(settings: Mapping[str, Sequence[str]], weights: Mapping[str, float] | None) -> dict[str, float]:
-    if not settings or not all(map(len, settings.values())):
-        raise InputError("a search needs one or more programs, each with one or more settings")
-    if unknown := sorted({*(weights or {})} - {*settings}):
-        raise InputError(f"there is a weight for {listing(unknown)}, which is not among the programs")
-    given = {program: (weights or {}).get(program, 1.0) for program in settings}
-    if not all(0 <= weight < np.inf for weight in given.values()) or not sum(given.values()):
-        raise InputError("weights must be finite and not negative, and one must be positive")
-    return shares_of(given)
 
 
 def _starts(parameters: pd.DataFrame) -> list[int]:
@@ -97,22 +88,13 @@ def _starts(parameters: pd.DataFrame) -> list[int]:
 
 
 class _Search:
-    def __init__(
-        self,
-        structures: Structures,
-        allowed: np.ndarray,
-        settings: Mapping[str, Sequence[str]],
-        shares: dict[str, float],
-        ledger: Ledger,
-        seed: int,
-    ) -> None:
-        self.structures, self.allowed = structures, allowed
-        self.settings, self.shares, self.ledger = settings, shares, ledger
+    def __init__(self, structures: AdditivePrior, allowed: np.ndarray, ledger: Ledger, seed: int) -> None:
+        self.structures, self.allowed, self.ledger = structures, allowed, ledger
+        self.settings, self.shares = ledger.settings, ledger.shares
         self.candidates = structures.only(allowed)
         self.random = np.random.default_rng(seed)
-        self.contenders: dict[str, list[str]] = {program: [] for program in settings}
+        self.contenders: dict[str, list[str]] = {program: [] for program in self.settings}
         self.survey: list[int] = []
-        self.visited: list[int] = []
 
     def run(self, starts: list[int], budget: int) -> None:
         """Tunes on as many of `starts` as the budget allows, keeping one tuning for a leader if it can."""
@@ -126,49 +108,41 @@ class _Search:
         surveyed = min(max(int(_SURVEY_SHARE * designs), _FIRST_DESIGNS), len(self.allowed))
         self.survey = self.random.choice(self.allowed, surveyed, replace=False).tolist()
         for design, start in zip(self.survey, cycle(self.allowed[starts])):
-            self.visit(design, self.winners(start))
+            self.visit(design, self.ledger.winners(start))
         if not (rounds := tunings - len(starts)):
             self.explore(designs - surveyed)
         for _ in range(rounds):
             self.explore((designs - surveyed) // rounds)
             self.tune(self.leader())
 
-    def winners(self, design: int) -> dict[str, str]:
-        on_design = {program: values[design] for program, values in self.ledger.values.items()}
-        return {program: min(values, key=values.__getitem__) for program, values in on_design.items()}
-
     def visit(self, design: int, chosen: Mapping[str, str]) -> None:
         for program, setting in chosen.items():
             self.ledger.run(program, setting, design)
-        if design not in self.visited:
-            self.visited.append(design)
 
     def tune(self, design: int) -> None:
-        for program, names in self.settings.items():
-            for setting in names:
-                self.ledger.run(program, setting, design)
-            values = self.ledger.values[program][design]
-            best = sorted(values, key=values.__getitem__)[:_CONTENDERS_PER_TUNING]
-            self.contenders[program] += [name for name in best if name not in self.contenders[program]]
-        self.visit(design, {})
+        self.ledger.tune(design)
+        for program, contenders in self.contenders.items():
+            best = self.ledger.ranking(program, design)[:_CONTENDERS_PER_TUNING]
+            contenders += [name for name in best if name not in contenders]
 
     def explore(self, designs: int) -> None:
         """Stops early once the draws keep asking for runs that have been made."""
-        end, repeats = self.ledger.spent + designs * len(self.settings), 0
-        while self.ledger.spent + len(self.settings) <= end and repeats < _SEEN_IN_A_ROW:
+        runs, programs, repeats = self.ledger.runs, len(self.settings), 0
+        end = len(runs) + designs * programs
+        while len(runs) + programs <= end and repeats < _SEEN_IN_A_ROW:
             surrogates = self.surrogates()
-            for _ in range(min(2 + len(self.visited) // 12, (end - self.ledger.spent) // len(self.settings))):
-                before = self.ledger.spent
+            for _ in range(min(2 + len(self.ledger.designs()) // 12, (end - len(runs)) // programs)):
+                before = len(runs)
                 self.visit(*self.best_of({name: model.sample(self.random) for name, model in surrogates.items()}))
-                repeats = repeats + 1 if self.ledger.spent == before else 0
+                repeats = repeats + 1 if len(runs) == before else 0
 
     def best_of(self, effects: Mapping[str, np.ndarray]) -> tuple[int, dict[str, str]]:
         """The best design and settings if these effects were true, by turns from a design that has been visited."""
-        design = self.visited[self.random.integers(len(self.visited))]
+        design = int(self.random.choice(self.ledger.designs()))
         for _ in range(2):
             chosen = {name: rows[self.structures.total(rows, design).argmin()] for name, rows in effects.items()}
             objective = np.sum([self.shares[name] * row for name, row in chosen.items()], axis=0)
-            design = int(self.allowed[self.candidates.total(objective).argmin()])
+            design = int(self.allowed[self.candidates.lowest(objective)])
         best = {name: self.structures.total(rows, design).argmin() for name, rows in effects.items()}
         return design, {name: self.contenders[name][number] for name, number in best.items()}
 
@@ -176,7 +150,7 @@ class _Search:
         found = {}
         for program, names in self.contenders.items():
             runs = [
-                (number, design, values[name])
+                (number, design, math.log(values[name]))
                 for design, values in self.ledger.values[program].items()
                 for number, name in enumerate(names)
                 if name in values
@@ -192,15 +166,12 @@ class _Search:
         )
         return int(self.allowed[np.argmin(objective)])
 
-    def measured(self, design: int) -> float:
-        return sum(share * min(self.ledger.values[name][design].values()) for name, share in self.shares.items())
-
     def result(self) -> SearchResult:
-        best = min(self.visited, key=self.measured)
+        best = min(self.ledger.designs(), key=self.ledger.objective)
         mean, deviation = np.zeros((2, self.structures.shapes.shape[1]))
         survey_error, survey_deviation = np.zeros((2, len(self.survey)))
         for program, model in self.surrogates().items():
-            errors, variance = model.left_out(self.survey)
+            errors, variance = model.leave_one_out(self.survey)
             survey_error += self.shares[program] * errors
             survey_deviation += self.shares[program] * np.sqrt(variance)
             program_mean, variance = model.tuned()
@@ -210,8 +181,8 @@ class _Search:
         margin = conformal_margin(survey_error / survey_deviation) * deviation
         return SearchResult(
             best,
-            self.winners(best),
-            float(np.exp(self.measured(best))),
+            self.ledger.winners(best),
+            self.ledger.objective(best),
             np.exp(mean),
             np.exp(mean - margin),
             np.exp(mean + margin),

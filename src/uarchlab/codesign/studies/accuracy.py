@@ -1,17 +1,19 @@
 """The methods side by side (sections 6.2 to 6.5), on any samples of which every run is known."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+from operator import call
 
 import pandas as pd
 from pydantic import Field
-from scipy.stats import gmean
 from scipy.stats import t as student
 
-from uarchlab.codesign.metrics import BASELINE
 from uarchlab.codesign.predictors.base import LEAST_TUNED
 from uarchlab.codesign.studies.replay import APPROACHES, Replay, replay
 from uarchlab.codesign.studies.study import FRUGAL, NETWORK, PAPER, RANDOM_PICKS, Study, slug
 from uarchlab.codesign.tables.program_runs import ProgramRuns
+from uarchlab.support.parallel import map_processes
 from uarchlab.support.progress import progress
 from uarchlab.support.settings import Settings
 
@@ -29,15 +31,15 @@ def accuracy_studies(
     samples: Sequence[Sequence[ProgramRuns]], metrics: Sequence[str], settings: AccuracySettings
 ) -> list[Study]:
     """`samples` has one entry for each seed. The studies of a single metric take the last."""
-    cases = [
-        (approach, truths, metric, settings.tuned, seed)
+    jobs = [
+        partial(replay, approach, truths, metrics, settings.tuned, seed)
         for seed, truths in enumerate(samples)
-        for metric in metrics
         for approach in [*APPROACHES, FRUGAL]
-        if approach != NETWORK or seed == 0  # it takes longer than all the others together
+        if approach != NETWORK or seed == 0  # it is the slowest
     ]
-    cases += [(approach, samples[0], metrics[-1], size, 0) for size in settings.sizes for approach in _BY_SIZE]
-    replays = [replay(*case) for case in progress(cases, "Comparing methods", len(cases))]
+    jobs += [partial(replay, name, samples[0], metrics[-1:], size, 0) for size in settings.sizes for name in _BY_SIZE]
+    finished = progress(map_processes(call, jobs), "Comparing methods", len(jobs))
+    replays = sorted(chain.from_iterable(finished), key=lambda each: (each.seed, metrics.index(each.metric)))
     main = [replayed for replayed in replays if replayed.tuned == settings.tuned]
     last = [replayed for replayed in replays if replayed.metric == metrics[-1]]
     return [
@@ -50,30 +52,19 @@ def accuracy_studies(
 
 def _summary(replays: Sequence[Replay], keys: list[str]) -> pd.DataFrame:
     """Means over seeds and then over programs. The 95% interval is over programs."""
-    scores = pd.concat([replayed.scores for replayed in replays]).drop(columns="seed")
+    scores = _scores(replays)
     by_program = scores.groupby([*keys, "program"], sort=False).mean(numeric_only=True).groupby(keys, sort=False)
     cases = scores.groupby(keys, sort=False)["cases"].sum()
     half_width = student.ppf(0.975, by_program.size() - 1) * by_program["rmae"].sem()
     return by_program.mean().assign(cases=cases, rmae_half_width=half_width)
 
 
+def _scores(replays: Sequence[Replay]) -> pd.DataFrame:
+    return pd.concat([replayed.scores.assign(**replayed.keys) for replayed in replays]).drop(columns="seed")
+
+
 def _choices(replays: Sequence[Replay]) -> pd.DataFrame:
-    rows = []
-    for replayed in replays:
-        chosen = replayed.predicted.argmin()
-        rows.append(
-            replayed.keys
-            | {
-                "simulations": replayed.simulations,
-                "design": replayed.truths[0].architectures[chosen],
-                "predicted": replayed.predicted[chosen],
-                "verified": replayed.true[chosen],
-                "error": abs(replayed.predicted[chosen] / replayed.true[chosen] - 1),
-                "regret": replayed.regret,
-                "rank_of_best": replayed.rank_of_best,
-            }
-        )
-    return pd.DataFrame(rows)
+    return pd.DataFrame([replayed.keys | replayed.choice for replayed in replays])
 
 
 def methods(replays: Sequence[Replay]) -> Study:
@@ -95,7 +86,7 @@ def training_size(replays: Sequence[Replay]) -> Study:
 
 
 def per_program(replays: Sequence[Replay]) -> Study:
-    scores = pd.concat([replayed.scores for replayed in replays]).drop(columns=["seed", "metric", "tuned"])
+    scores = _scores(replays).drop(columns=["metric", "tuned"])
     table = scores.groupby(["program", "approach"], sort=False).mean().reset_index()
     errors = table.pivot(index="program", columns="approach", values="rmae")[["constant", PAPER, "gp", FRUGAL]]
     figures = {f"{slug(approach)}/worst_rmae": values.max() for approach, values in errors.items()}
@@ -107,9 +98,8 @@ def best_design(replays: Sequence[Replay]) -> Study:
     table = _choices(replays)
     first = {each.approach: each for each in replays if each.seed == 0 and each.metric == replays[-1].metric}
     paper = first[PAPER]
-    curves = pd.DataFrame({approach: replayed.predicted for approach, replayed in first.items()})
-    curves[BASELINE] = gmean([truth.values(paper.metric)[BASELINE] for truth in paper.truths])
-    curves = curves.assign(true=paper.true).sort_values("true", ignore_index=True) / paper.true.min()
+    curves = paper.designs.assign(**{approach: each.designs["predicted"] for approach, each in first.items()})
+    curves = curves.sort_values("true", ignore_index=True) / curves["true"].min()
     errors = table.groupby(["metric", "approach"], sort=False)["error"].mean()
     figures = {f"{metric}/{slug(approach)}/error": error for (metric, approach), error in errors.items()}
     return Study("best_design", table, figures, curves, paper.metric)

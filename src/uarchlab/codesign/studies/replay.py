@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.stats import gmean
 
 from uarchlab.codesign.frugal import Spent, spend
 from uarchlab.codesign.metrics import BASELINE, rmae
@@ -29,75 +27,83 @@ APPROACHES = {
 
 @dataclass(frozen=True)
 class Replay:
+    """`scores` has a row for each program, over the architectures that were not tuned.
+
+    `designs` has a row for each architecture: O1's, the `true` and the `predicted` value over all programs.
+    """
+
     approach: str
     metric: str
     seed: int
     tuned: int
-    truths: Sequence[ProgramRuns]
-    outcomes: Sequence[Spent]
+    scores: pd.DataFrame
+    designs: pd.DataFrame
 
     @property
     def keys(self) -> dict[str, object]:
         return {"metric": self.metric, "approach": self.approach, "tuned": self.tuned, "seed": self.seed}
 
-    @cached_property
-    def scores(self) -> pd.DataFrame:
-        """A row for each program, over the architectures that were not tuned."""
-        return pd.DataFrame([self.keys | self._score(*case) for case in zip(self.truths, self.outcomes, strict=True)])
-
-    @cached_property
-    def true(self) -> np.ndarray:
-        """Over all programs, for each architecture."""
-        return gmean([truth.best(self.metric) for truth in self.truths])
-
-    @cached_property
-    def predicted(self) -> np.ndarray:
-        """Over all programs, each as measured where it was tuned."""
-        parts = [
-            np.where(part.runs.tuned, part.runs.best(self.metric), part.estimate.predicted) for part in self.outcomes
-        ]
-        return gmean(parts)
-
     @property
-    def regret(self) -> float:
-        return self.true[self.predicted.argmin()] / self.true.min() - 1
-
-    @property
-    def rank_of_best(self) -> int:
-        """Where the truly best design stands among the predictions, from 1."""
-        return int(self.true[np.argsort(self.predicted, kind="stable")].argmin()) + 1
-
-    @property
-    def simulations(self) -> int:
-        return sum(outcome.runs.simulations for outcome in self.outcomes)
-
-    def _score(self, truth: ProgramRuns, outcome: Spent) -> dict[str, object]:
-        rest, estimate = ~outcome.runs.tuned, outcome.estimate
-        true, predicted = truth.best(self.metric)[rest], estimate.predicted[rest]
-        baseline = truth.values(self.metric)[BASELINE].to_numpy()[rest]
+    def choice(self) -> dict[str, object]:
+        """The design that is predicted to be best, and where the truly best stands among the predictions, from 1."""
+        ranked = self.designs.sort_values("predicted", kind="stable")
+        predicted, true = ranked["predicted"].iloc[0], ranked["true"].iloc[0]
         return {
-            "program": truth.program,
-            "cases": len(true),
-            "simulations": outcome.runs.simulations,
-            "rmae": rmae(predicted, true),
-            "correlation": _correlation(predicted, true),
-            "ratio_correlation": _correlation(predicted / baseline, true / baseline),
-            "coverage": ((estimate.low[rest] <= true) & (true <= estimate.high[rest])).mean(),
-            "interval_width": ((estimate.high - estimate.low)[rest] / true).mean(),
+            "simulations": self.scores["simulations"].sum(),
+            "design": ranked.index[0],
+            "predicted": predicted,
+            "verified": true,
+            "error": abs(predicted / true - 1),
+            "regret": true / ranked["true"].min() - 1,
+            "rank_of_best": ranked["true"].argmin() + 1,
         }
 
 
-def replay(approach: str, truths: Sequence[ProgramRuns], metric: str, tuned: int, seed: int) -> Replay:
-    """FRUGAL gets half the simulations that O1 everywhere and `tuned` architectures would take."""
+def replay(approach: str, truths: Sequence[ProgramRuns], metrics: Sequence[str], tuned: int, seed: int) -> list[Replay]:
+    """One for each metric."""
+    replays = []
+    for metric, outcomes in zip(metrics, _outcomes(approach, truths, metrics, tuned, seed), strict=True):
+        scores = [_score(truth, outcome, metric) for truth, outcome in zip(truths, outcomes, strict=True)]
+        by_program = {
+            BASELINE: [truth.values(metric)[BASELINE] for truth in truths],
+            "true": [truth.best(metric) for truth in truths],
+            "predicted": [np.where(it.runs.tuned, it.runs.best(metric), it.estimate.predicted) for it in outcomes],
+        }
+        designs = {name: np.exp(np.log(values).mean(axis=0)) for name, values in by_program.items()}
+        tables = pd.DataFrame(scores), pd.DataFrame(designs, truths[0].architectures)
+        replays.append(Replay(approach, metric, seed, tuned, *tables))
+    return replays
+
+
+def _outcomes(
+    approach: str, truths: Sequence[ProgramRuns], metrics: Sequence[str], tuned: int, seed: int
+) -> list[list[Spent]]:
+    """By metric and program. FRUGAL gets half the simulations of O1 everywhere and `tuned` architectures."""
     if approach == FRUGAL:
         budgets = [truth.tuned_on(truth.architectures[:tuned]).simulations // 2 for truth in truths]
-        return Replay(approach, metric, seed, tuned, truths, spend(truths, metric, budgets))
+        return [spend(truths, metric, budgets) for metric in metrics]
     method, plan = APPROACHES[approach]
-    outcomes = []
-    for truth in truths:
-        runs = truth.tuned_on(plan_program(truth, tuned, plan, seed))
-        outcomes.append(Spent(runs, METHODS[method].fit(Training.of(runs, metric), seed).estimate(runs, metric)))
-    return Replay(approach, metric, seed, tuned, truths, outcomes)
+    planned = [truth.tuned_on(plan_program(truth, tuned, plan, seed)) for truth in truths]
+    return [
+        [Spent(runs, METHODS[method].fit(Training.of(runs, metric), seed).estimate(runs, metric)) for runs in planned]
+        for metric in metrics
+    ]
+
+
+def _score(truth: ProgramRuns, outcome: Spent, metric: str) -> dict[str, object]:
+    rest, estimate = ~outcome.runs.tuned, outcome.estimate
+    true, predicted = truth.best(metric)[rest], estimate.predicted[rest]
+    baseline = truth.values(metric)[BASELINE].to_numpy()[rest]
+    return {
+        "program": truth.program,
+        "cases": len(true),
+        "simulations": outcome.runs.simulations,
+        "rmae": rmae(predicted, true),
+        "correlation": _correlation(predicted, true),
+        "ratio_correlation": _correlation(predicted / baseline, true / baseline),
+        "coverage": ((estimate.low[rest] <= true) & (true <= estimate.high[rest])).mean(),
+        "interval_width": ((estimate.high - estimate.low)[rest] / true).mean(),
+    }
 
 
 def _correlation(predicted: np.ndarray, true: np.ndarray) -> float:

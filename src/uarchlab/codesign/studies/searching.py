@@ -1,6 +1,7 @@
 """The cost of a good design: against iterative search (section 6.6), and over the whole space."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,12 +9,14 @@ from pydantic import Field
 from scipy.stats import gmean, hypergeom
 
 from uarchlab.codesign.metrics import METRICS, rmae
-from uarchlab.codesign.search import Measurement, search
+from uarchlab.codesign.search import Measurement, SearchResult, search
 from uarchlab.codesign.studies.ground_truth import GroundTruth
 from uarchlab.codesign.studies.study import FRUGAL, PAPER, SEARCH, Study, slug
+from uarchlab.support.parallel import map_processes
 from uarchlab.support.progress import progress
 from uarchlab.support.settings import Settings
-from uarchsim.inorder import space
+from uarchsim.inorder import costs, space
+from uarchsim.inorder.profile import Profile
 
 _SHOWN = ["constant", PAPER, "gp", FRUGAL]
 
@@ -51,10 +54,10 @@ def search_cost(truth: GroundTruth, choices: pd.DataFrame) -> Study:
 def whole_space(truth: GroundTruth, choices: pd.DataFrame, settings: SearchSettings) -> Study:
     """How far each choice is from the best of all designs. The search is judged by the settings that it found."""
     budget = int(settings.share * choices["simulations"][choices["approach"] == PAPER].min())
+    searched = _searches(truth, budget, [(metric, seed) for metric in METRICS for seed in range(settings.seeds)])
     best = {metric: values.min() for metric, values in truth.tuned_everywhere.items()}
     sampled = choices[choices["approach"].isin([PAPER, FRUGAL])]
     sampled["value"] = [truth.tuned_everywhere[r.metric][space.design_number(r.design)] for r in sampled.itertuples()]
-    searched = _searches(truth, budget, [(metric, seed) for metric in METRICS for seed in range(settings.seeds)])
     table = pd.concat([sampled[searched.columns.intersection(sampled.columns)], searched], ignore_index=True)
     table["regret"] = (table["value"] / table["metric"].map(best) - 1).round(9) + 0.0  # or it could be -0.0
     table["relative_to_baseline"] = table["value"] / table["metric"].map(truth.unit)
@@ -65,16 +68,10 @@ def whole_space(truth: GroundTruth, choices: pd.DataFrame, settings: SearchSetti
 
 
 def _searches(truth: GroundTruth, budget: int, cases: Sequence[tuple[str, int]]) -> pd.DataFrame:
-    profiles, parameters = truth.profiles, pd.DataFrame(space.parameters())
-    settings = {program: list(binaries) for program, binaries in profiles.items()}
-
-    def simulate(program: str, setting: str, design: int) -> Measurement:
-        run = profiles[program][setting]
-        return Measurement(float(run.cycles(design)), float(run.energy(design)))
-
-    rows = []
-    for metric, seed in progress(cases, "Searches", len(cases)):
-        found, true = search(parameters, settings, simulate, metric, budget, seed=seed), truth.tuned_everywhere[metric]
+    results = progress(map_processes(partial(_search, truth.profiles, budget), cases), "Searches", len(cases))
+    tuned, rows = truth.tuned_everywhere, []
+    for (metric, seed), found in zip(cases, results, strict=True):
+        true = tuned[metric]
         rows.append(
             {
                 "metric": metric,
@@ -88,3 +85,12 @@ def _searches(truth: GroundTruth, budget: int, cases: Sequence[tuple[str, int]])
             }
         )
     return pd.DataFrame(rows)
+
+
+def _search(profiles: Mapping[str, Mapping[str, Profile]], budget: int, case: tuple[str, int]) -> SearchResult:
+    def simulate(program: str, setting: str, design: int) -> Measurement:
+        events = profiles[program][setting].events(design)
+        return Measurement(float(events.cycles), float(costs.energy(events)))
+
+    (metric, seed), settings = case, {program: list(binaries) for program, binaries in profiles.items()}
+    return search(pd.DataFrame(space.parameters()), settings, simulate, metric, budget, seed=seed)

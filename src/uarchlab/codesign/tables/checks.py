@@ -9,7 +9,7 @@ from uarchlab.codesign.tables.reading import KEYS, TOTALS, RunTable
 from uarchlab.support.errors import InputError
 from uarchlab.validation.checks import Check, Failure, Summary
 
-# No compiler setting changes a run by this factor; a slip in the units does.
+# No compiler setting changes a run by this factor; a typo in the units does.
 _WIDEST_RATIO = 500
 _SHOWN = 5
 

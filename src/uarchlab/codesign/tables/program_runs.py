@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -39,20 +40,20 @@ class ProgramRuns:
     def architectures(self) -> pd.Index:
         return self.counters.index
 
-    @property
+    @cached_property
     def simulations(self) -> int:
         return int(self.cycles.count().sum())
 
-    @property
+    @cached_property
     def has_energy(self) -> bool:
         return self.energy.count().sum() == self.simulations
 
-    @property
+    @cached_property
     def tuned(self) -> np.ndarray:
         """Whether the compiler has been tuned on each architecture."""
         return self.tuned_over(self.most_settings)
 
-    @property
+    @cached_property
     def most_settings(self) -> int:
         """The most settings, beside the baseline, that any architecture has run."""
         return int(self.cycles.count(axis="columns").to_numpy().max(initial=1)) - 1
@@ -71,11 +72,12 @@ class ProgramRuns:
     def values(self, metric: str) -> pd.DataFrame:
         if metric != "cycles" and not self.has_energy:
             raise InputError(f"{self}: the metric {metric} needs an energy column, filled in for every run")
-        return metric_value(metric, self.cycles, self.energy)
+        values = metric_value(metric, self.cycles.to_numpy(), self.energy.to_numpy())
+        return pd.DataFrame(values, self.cycles.index, self.cycles.columns)
 
     def best(self, metric: str) -> np.ndarray:
         """The lowest value measured on each architecture."""
-        return self.values(metric).min(axis="columns").to_numpy()
+        return np.nanmin(self.values(metric).to_numpy(), axis=1)
 
     def only(self, architectures: Iterable[str]) -> Self:
         rows = self.architectures.isin(list(architectures))

@@ -68,7 +68,7 @@ def _read_parameters(path: Path) -> pd.DataFrame:
 
 
 def _parameter(column: pd.Series, origin: str, decimal_points: bool) -> pd.Series:
-    """Among numbers, `full` or `2M` makes words of them all, while `4O` is a slip."""
+    """Among numbers, `full` or `2M` makes words of them all, while `4O` is a typo."""
     try:
         return typed_parameter(column, origin, decimal_points)
     except InputError:

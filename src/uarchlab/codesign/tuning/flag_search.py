@@ -34,7 +34,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SettingOutcome:
     """`binary` names the first setting that gave the same bytes. A dropped setting has a `cause` instead."""
 
     setting: Setting
@@ -45,7 +45,10 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Binary:
+    """`flags` are the setting's, and then the program's own."""
+
     setting: Setting
+    flags: list[str]
     executable: Path
     profile: Profile
 
@@ -55,10 +58,10 @@ class Tuning:
     """One program's search. `binaries` are the distinct and correct ones by setting, the baseline first."""
 
     binaries: dict[str, Binary]
-    verdicts: list[Verdict]
+    outcomes: list[SettingOutcome]
 
     def counts(self) -> dict[str, int]:
-        counts = Counter(verdict.status for verdict in self.verdicts)
+        counts = Counter(outcome.status for outcome in self.outcomes)
         return {status.value: counts[status] for status in Status}
 
 
@@ -80,7 +83,7 @@ def search_flags(
     run_jobs(dict(builds), folder, "Compiling")
     runs = (search.run_job(setting) for setting in settings for search in searches.values() if search.built(setting))
     run_jobs(dict(runs), folder, "Running")
-    return {name: search.judge(settings) for name, search in searches.items()}
+    return {name: search.collect(settings) for name, search in searches.items()}
 
 
 class _Search:
@@ -94,7 +97,7 @@ class _Search:
     def start(self, baseline: Setting) -> None:
         """The baseline is always compiled afresh, on this machine: its bytes stand for the compiler."""
         program, self._baseline = self._program, baseline
-        draft, flags = self._folder / f".partial-{os.getpid()}", [*baseline.flags, *program.flags]
+        draft, flags = self._folder / f".partial-{os.getpid()}", self._flags(baseline)
         self._space.compile(program.sources, draft, flags)
         self._expected = file_digest(draft)
         draft.unlink()
@@ -114,15 +117,15 @@ class _Search:
             )
 
     def check_baseline(self) -> None:
-        trial = self._trial(self._baseline)
-        if trial.profile is None or trial.exit_status:
-            cause = trial.failure or f"exits with status {trial.exit_status}; `uarchlab simulate` shows its output"
+        run = self._run(self._baseline)
+        if run.profile is None or run.exit_status:
+            cause = run.failure or f"exits with status {run.exit_status}; `uarchlab simulate` shows its output"
             raise InputError(f"{self._name}: at {self._baseline.name}, {cause}")
-        limit = min(self._program.instruction_limit, _SLOWEST_RATIO * int(trial.profile.kinds.sum()) + _MARGIN)
+        limit = min(self._program.instruction_limit, _SLOWEST_RATIO * int(run.profile.kinds.sum()) + _MARGIN)
         self._invocation = replace(self._invocation, instruction_limit=limit)
 
     def build_job(self, setting: Setting) -> tuple[str, Job]:
-        make = partial(build_binary, self._space, self._program.sources, [*setting.flags, *self._program.flags])
+        make = partial(build_binary, self._space, self._program.sources, self._flags(setting))
         return self._executable(setting).name, PortableJob(make, self._files)
 
     def built(self, setting: Setting) -> bool:
@@ -134,24 +137,33 @@ class _Search:
         inputs = [invocation.executable, *invocation.files.values()]
         return self._record(setting).name, PortableJob(partial(run_binary, invocation), inputs)
 
-    def judge(self, settings: Sequence[Setting]) -> Tuning:
-        expected, tuning = self._trial(self._baseline), Tuning({}, [])
+    def collect(self, settings: Sequence[Setting]) -> Tuning:
+        expected, tuning = self._run(self._baseline), Tuning({}, [])
         first: dict[Path, str] = {}
         for setting in settings:
             if not self.built(setting):
-                verdict = Verdict(setting, Status.COMPILE_FAILED, cause=self._executable(setting).read_text("utf-8"))
+                outcome = SettingOutcome(
+                    setting, Status.COMPILE_FAILED, cause=self._executable(setting).read_text("utf-8")
+                )
             elif (record := self._record(setting)) in first:
-                verdict = Verdict(setting, Status.DUPLICATE, first[record])
-            elif (trial := read_run(record)).profile is None:
-                verdict = Verdict(setting, Status.RUN_FAILED, cause=trial.failure)
-            elif (trial.exit_status, trial.files_digest) != (expected.exit_status, expected.files_digest):
-                verdict = Verdict(setting, Status.WRONG_OUTPUT, cause="its output or exit status is not the baseline's")
+                outcome = SettingOutcome(setting, Status.DUPLICATE, first[record])
+            elif (run := read_run(record)).profile is None:
+                outcome = SettingOutcome(setting, Status.RUN_FAILED, cause=run.failure)
+            elif (run.exit_status, run.files_digest) != (expected.exit_status, expected.files_digest):
+                outcome = SettingOutcome(
+                    setting, Status.WRONG_OUTPUT, cause="its output or exit status is not the baseline's"
+                )
             else:
                 first[record] = setting.name
-                tuning.binaries[setting.name] = Binary(setting, self._executable(setting), trial.profile)
-                verdict = Verdict(setting, Status.KEPT, setting.name)
-            tuning.verdicts.append(verdict)
+                tuning.binaries[setting.name] = Binary(
+                    setting, self._flags(setting), self._executable(setting), run.profile
+                )
+                outcome = SettingOutcome(setting, Status.KEPT, setting.name)
+            tuning.outcomes.append(outcome)
         return tuning
+
+    def _flags(self, setting: Setting) -> list[str]:
+        return [*setting.flags, *self._program.flags]
 
     def _executable(self, setting: Setting) -> Path:
         return self._folder / f"build-{digest_of([self._sources, setting.flags])}"
@@ -160,7 +172,7 @@ class _Search:
         run = digest_of([file_digest(self._executable(setting)), self._inputs, source_fingerprint()])
         return self._folder / f"run-{run}.json"
 
-    def _trial(self, setting: Setting) -> BinaryRun:
+    def _run(self, setting: Setting) -> BinaryRun:
         return read_run(self._record(setting))
 
 

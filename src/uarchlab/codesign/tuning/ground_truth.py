@@ -60,12 +60,12 @@ def _settings_table(tunings: Mapping[str, Tuning]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "program": program,
-            "setting": verdict.setting.name,
-            "flags": " ".join(verdict.setting.flags),
-            "status": verdict.status.value,
-            "binary": verdict.binary,
-            **verdict.setting.labels,
+            "setting": outcome.setting.name,
+            "flags": " ".join(outcome.setting.flags),
+            "status": outcome.status.value,
+            "binary": outcome.binary,
+            **outcome.setting.labels,
         }
         for program, tuning in tunings.items()
-        for verdict in tuning.verdicts
+        for outcome in tuning.outcomes
     )
