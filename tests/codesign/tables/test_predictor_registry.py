@@ -1,4 +1,3 @@
-import json
 import shutil
 from pathlib import Path
 
@@ -60,8 +59,8 @@ def test_predictors_are_promoted_and_rolled_back_on_validation_architectures(com
     assert register("gp").version == gp.version
 
     tuned = toy.architectures.index[::5]
-    points = json.loads(Path("model/data/predictor/predictor.json").read_text())["fitted"]["filter"]["cycles"]
-    assert len(points["views"][0][1]["points"]) == len(tuned) - len(set_aside(tuned)) == 10
+    _, process = uarchlab.load_predictor("model").fitted["filter"]["cycles"].views[0]
+    assert len(process.points) == len(tuned) - len(set_aside(tuned)) == 10
 
     assert command("models", "promote", "toy").status == 0
     asked = command("codesign", "predict", cycles_table, "--metric", "cycles", "--model", PRODUCTION, "--json")
