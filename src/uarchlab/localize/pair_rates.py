@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
+from pydantic import BeforeValidator
 
 from uarchlab.localize.pairs import Pair, Trace
 from uarchlab.localize.stalls.description import matching
+
+# One sum of counters, or several: then the first that the run has is used.
+Sums = Annotated[list[str], BeforeValidator(lambda sums: [sums] if isinstance(sums, str) else sums)]
 
 _TERM = re.compile(r"(?:^| ([-+]) )(?:([\d.]+) )?(\S+)( in ticks)?")
 # gem5's default tick is a picosecond.
@@ -25,23 +29,13 @@ class Counters:
 
 
 @dataclass(frozen=True)
-class PairRates:
-    """`values` is 2 x workloads x counters: the reference, then the design. `clocks` is 2 x workloads, in GHz."""
+class Rates:
+    """`values` is runs x workloads x counters, per instruction. `clocks` is runs x workloads, in GHz."""
 
     counters: Counters
     workloads: list[str]
     values: np.ndarray
     clocks: np.ndarray
-
-    @classmethod
-    def of(cls, pairs: Sequence[Pair], events: np.ndarray, counters: Counters) -> Self:
-        """Over the instructions that each pair shares. `events` has a row for each window of their dataset."""
-        sides = [[pair.before for pair in pairs], [pair.after for pair in pairs]]
-        values = [
-            [_rates(trace, pair.length, events) for trace, pair in zip(side, pairs, strict=True)] for side in sides
-        ]
-        clocks = [[trace.clock_ghz for trace in side] for side in sides]
-        return cls(counters, [pair.workload for pair in pairs], np.array(values), np.array(clocks))
 
     def take(self, rows: Sequence[int]) -> Self:
         rows = list(rows)
@@ -58,9 +52,22 @@ class PairRates:
         return next((text for text in sums if (self._term(*_TERM.findall(text)[0]) > 0).any()), None)
 
     def sum(self, text: str) -> np.ndarray:
-        """2 x workloads; NaN where the first term was not measured. A later term that was not counts as 0."""
+        """Runs x workloads; NaN where the first term was not measured. A later term that was not counts as 0."""
         first, *others = (self._term(*term) for term in _TERM.findall(text))
         return first + np.nansum(others, axis=0)
+
+    def count(self, text: str) -> np.ndarray:
+        """As `sum`, but any term that was not measured counts as 0."""
+        return np.nansum([self._term(*term) for term in _TERM.findall(text)], axis=0)
+
+    def has(self, text: str) -> np.ndarray:
+        """Runs x workloads: whether every term of a sum was measured."""
+        return ~np.isnan([self._term(*term) for term in _TERM.findall(text)]).any(0)
+
+    def buckets(self, histogram: str) -> dict[int, int]:
+        """The column of each bucket of a gem5 histogram, by the value that it counts."""
+        columns = self.counters.matching(f"{histogram}::[0-9]*")
+        return {int(self.counters.names[column].rpartition(":")[2]): column for column in columns}
 
     def names_in(self, text: str) -> list[str]:
         """The counters of a sum that counted anything."""
@@ -73,6 +80,20 @@ class PairRates:
         values = self.values[..., self.counters.matching(pattern)]
         total = np.where(np.isnan(values).all(2), np.nan, np.nansum(values, 2))
         return total * float(sign + (factor or "1")) * (self.clocks / _TICKS_PER_NANOSECOND if in_ticks else 1)
+
+
+class PairRates(Rates):
+    """Two runs: the reference, then the design."""
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair], events: np.ndarray, counters: Counters) -> Self:
+        """Over the instructions that each pair shares. `events` has a row for each window of their dataset."""
+        sides = [[pair.before for pair in pairs], [pair.after for pair in pairs]]
+        values = [
+            [_rates(trace, pair.length, events) for trace, pair in zip(side, pairs, strict=True)] for side in sides
+        ]
+        clocks = [[trace.clock_ghz for trace in side] for side in sides]
+        return cls(counters, [pair.workload for pair in pairs], np.array(values), np.array(clocks))
 
 
 def _rates(trace: Trace, length: float, events: np.ndarray) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Cycle accounting: where one run's cycles went, and where a slower run lost them."""

@@ -1,0 +1,1 @@
+advice: its counters are not those of gem5, ChampSim, perf or the built-in simulator
