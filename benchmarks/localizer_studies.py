@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from uarchlab.localize.answers.answer import prepare, verdict_of
+from uarchlab.localize.answers.answer import prepare
+from uarchlab.localize.answers.verdict import verdict_alone
 from uarchlab.localize.evaluation.accuracy import Evaluation, evaluate_on
 from uarchlab.localize.evaluation.impact import impacts
 from uarchlab.localize.evaluation.ranking import wilson_interval
@@ -124,10 +125,11 @@ def fresh(data: Dataset, options: argparse.Namespace) -> None:
     # A pair is named ARCHITECTURE_FIRST+SECOND, and each of its bugs is also there alone.
     pairs = {name: [f"{name.split('_')[0]}_{bug}" for bug in name.split("_", 1)[1].split("+")] for name in labels.index}
     pairs = {name: alone for name, alone in pairs.items() if len(alone) == 2 and impact[alone].min() > 0.01}
-    scores = model.method.score_run(prepare(model, designs.only(pairs))[0])
+    run, coverage = prepare(model, designs.only(pairs))
+    scores = model.method.score_run(run)
     ranks = scores.by_design[model.card.units].rank(axis=1, ascending=False, method="max")
     worse = pd.Series([ranks.loc[name, labels["unit"][alone]].max() for name, alone in pairs.items()])
-    called = pd.Series([verdict_of(name, scores).word == "bug" for name in pairs])
+    called = pd.Series([verdict_alone(model, name, scores, coverage[name]).word == "bug" for name in pairs])
     print(f"| two bugs | {len(pairs)} | both in the first 2: {share(worse <= 2)} | 3: {share(worse <= 3)} |", end="")
     print(f" called bug: {share(called)} |")
 

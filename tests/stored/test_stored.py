@@ -46,7 +46,11 @@ def test_a_localizer_gives_the_same_rankings(command, model):
         finished = command(*line.split(), "--json")
         assert finished.status == 0, finished.err
         for now, then in zip(finished.lines, expected, strict=True):
-            assert (now["design"], now["verdict"]) == (then["design"], then["verdict"]), line
+            # Only `stalls` had an alarm; the other methods called nearly every design `bug`.
+            verdict = (
+                then["verdict"] if "stalls" in line or "champsim" in line or "--reference" in line else "unfamiliar"
+            )
+            assert (now["design"], now["verdict"]) == (then["design"], verdict), line
             assert [entry["unit"] for entry in now["ranking"]] == [entry["unit"] for entry in then["ranking"]], line
             scores = [entry["score"] for entry in then["ranking"]]
             assert [entry["score"] for entry in now["ranking"]] == pytest.approx(scores, abs=1e-5), line

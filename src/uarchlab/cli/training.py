@@ -31,6 +31,13 @@ def train(
     ] = None,
     limit: LimitPairs = None,
     seed: Annotated[int, typer.Option(help="For methods that draw random numbers.")] = 0,
+    folds: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Fit N more times to calibrate the verdict without a reference. Default: 3; 0 for a slow method.",
+        ),
+    ] = None,
     register: Annotated[
         str | None,
         typer.Option(
@@ -55,6 +62,7 @@ def train(
         limits=parse_pairs(limit),
         seed=seed,
         register=register,
+        folds=folds,
     )
     _show(trained.model, output, as_json, trained.version)
 

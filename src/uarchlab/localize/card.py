@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from uarchlab.localize.alarm import Alarm
 from uarchlab.localize.method import Method
 from uarchlab.support.settings import Settings
 from uarchlab.traces.absence import shown_counters
@@ -25,6 +26,8 @@ class ModelCard(Settings):
     variations: dict[str, list[str]]
     design_hashes: list[str]
     diagnostics: dict[str, float]
+    # For `undeclared` designs, and for `declared` ones if the method reads parameters.
+    alarms: dict[str, Alarm]
 
     @property
     def workloads(self) -> list[str]:
@@ -52,7 +55,7 @@ class ModelCard(Settings):
         return self.model_copy(update={"variations": variations, "expected_counters": expected, **seen})
 
 
-def describe_training(name: str, method: Method, training: Dataset) -> ModelCard:
+def describe_training(name: str, method: Method, training: Dataset, alarms: dict[str, Alarm]) -> ModelCard:
     designs = training.designs
     usual = shown_counters(training.counters, method.counters).groupby("workload").mean() >= _USUALLY
     bugs = designs[designs["unit"] != BUG_FREE].groupby("bug_type")["variation"]
@@ -68,4 +71,5 @@ def describe_training(name: str, method: Method, training: Dataset) -> ModelCard
         variations={bug_type: sorted(variations.fillna("").unique()) for bug_type, variations in bugs},
         design_hashes=sorted(set(training.design_hashes().values())),
         diagnostics=method.diagnostics,
+        alarms=alarms,
     )

@@ -59,6 +59,11 @@ def declared_parameters(run: Dataset) -> pd.DataFrame:
     return table.reindex(run.labels["architecture"].str.lower()).set_axis(run.labels.index)
 
 
+def are_declared(given: int, needed: int) -> bool:
+    """A design counts as declared if it gives most of the parameters that a method reads."""
+    return 2 * given > needed
+
+
 def usual_references(dataset: Dataset) -> pd.Series:
     """By design: its `reference`, or else the bug-free design of its architecture."""
     designs, labels = dataset.designs, dataset.labels

@@ -1,7 +1,8 @@
-"""Set validation architectures aside from the training ones, to judge promotion without the test designs."""
+"""Set validation architectures aside from the training ones, so that nothing is chosen on the test designs."""
 
 import math
 
+import pandas as pd
 from pydantic import Field
 
 from uarchlab.support.digests import in_hash_order
@@ -31,3 +32,11 @@ def hold_out(dataset: Dataset, settings: HoldoutSettings) -> tuple[Dataset, Data
     count = min(math.ceil(settings.validation_share * len(names)), len(names) - 1)
     aside = families.isin(names[:count])
     return training.only(families.index[~aside]), training.only(families.index[aside])
+
+
+def assign_folds(training: Dataset, count: int) -> pd.Series:
+    """By design. A fold holds whole families; of a single one, an equal part of each unit's designs."""
+    groups = pd.factorize(training.families.fillna(""), sort=True)[0]
+    if groups.max() == 0:
+        groups = training.labels.groupby("unit").cumcount().to_numpy()
+    return pd.Series(groups % count, training.labels.index)

@@ -3,33 +3,46 @@
 import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
 
-from uarchlab.localize.findings import Evidence, Verdict
+from uarchlab.localize.findings import Evidence
 from uarchlab.localize.method_files import method_module
 from uarchlab.localize.selection import Selection
 from uarchlab.support.errors import InputError
 from uarchlab.support.settings import Settings
-from uarchlab.traces.dataset import Dataset
+from uarchlab.traces.dataset import BUG_FREE, Dataset
 
 
 @dataclass(frozen=True)
 class Scores:
     """Confidence in each class (a unit, or `none`), a column each.
 
-    `by_design` has a row per design. A method that scores workloads apart also gives `by_workload`,
-    indexed by design and workload. One that has verdicts of its own gives them by design, and one that has
-    evidence gives `explain`, which gathers a design's by unit.
+    `by_design` has a row per design. A method that scores workloads apart also gives `by_workload`, indexed by design
+    and workload. One that has evidence gives `explain`, which gathers a design's by unit. By design, a method may also
+    give its own `log_odds` of a bug, why it finds the design `unfamiliar`, and `remarks` on the verdict.
     """
 
     by_design: pd.DataFrame
     by_workload: pd.DataFrame | None = None
-    verdicts: Mapping[str, Verdict] | None = None
+    log_odds: pd.Series | None = None
+    unfamiliar: Mapping[str, str] = field(default_factory=dict)
+    remarks: Mapping[str, str] = field(default_factory=dict)
     explain: Callable[[str], Mapping[str, list[Evidence]]] | None = None
+
+    @cached_property
+    def bug_log_odds(self) -> pd.Series:
+        """What the alarm reads: unless the method has its own, those of the first unit against the bug-free class."""
+        if self.log_odds is not None:
+            return self.log_odds
+        confidence = self.by_design.clip(lower=np.finfo(np.float32).tiny)
+        first = confidence.drop(columns=BUG_FREE, errors="ignore").max(axis=1)
+        return (first / confidence.get(BUG_FREE, np.nan)).map(np.log)
 
 
 class Method(ABC):
@@ -42,6 +55,8 @@ class Method(ABC):
     reads_selection: ClassVar[bool] = True
     # Whether `score_run` uses a design's reference and its architecture's parameters.
     reads_declarations: ClassVar[bool] = False
+    # A method that reads only each trace's totals is fitted on those, which saves memory and time.
+    reads_windows: ClassVar[bool] = True
 
     def __init__(self, settings: Any, seed: int) -> None:
         self.settings = settings
@@ -63,6 +78,11 @@ class Method(ABC):
         return []
 
     @property
+    def unobserved(self) -> list[str]:
+        """The units that can be slow without any counter's telling, where the method knows that."""
+        return []
+
+    @property
     def parameters(self) -> list[str]:
         """The declared parameters that the fitted method reads."""
         return []
@@ -71,6 +91,11 @@ class Method(ABC):
     def diagnostics(self) -> dict[str, float]:
         """Figures about the fit, to be logged beside the accuracy."""
         return {}
+
+    def alarm_folds(self, training: Dataset) -> int:
+        """How often the method is fitted again to calibrate its alarm, unless the user says. Two folds fit on
+        too few architectures to stand for all, and each further one costs a fit. A slow method gives 0."""
+        return 3
 
     @abstractmethod
     def fit(self, training: Dataset, selection: Selection) -> None:

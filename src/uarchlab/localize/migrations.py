@@ -17,7 +17,12 @@ Json = dict[str, Any]
 
 
 def upgrade_card(card: Json, stored_format: int) -> Json:
-    return card | {"trained_format": 1} if stored_format == 1 else card
+    """Format 1 has no calibration. `stalls` had an alarm of its own, at even odds."""
+    if stored_format > 1:
+        return card
+    failure = "an earlier release trained it, and calibrated no alarm"
+    alarm = {} if card.get("method") == "stalls" else {"failure": failure}
+    return card | {"trained_format": 1, "alarms": {"undeclared": alarm, "declared": alarm}}
 
 
 @contextmanager

@@ -2,15 +2,18 @@
 
 import copy
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from uarchlab.localize.alarm import Alarm
+from uarchlab.localize.calibration import calibrate
 from uarchlab.localize.card import FORMAT, ModelCard, describe_training
 from uarchlab.localize.method import Method, make_method
 from uarchlab.localize.migrations import upgrade_card, upgraded_files
 from uarchlab.localize.selection import Selection
+from uarchlab.localize.totals import merge_windows
 from uarchlab.support.digests import file_digest
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.manifests import read_manifest
@@ -19,6 +22,7 @@ from uarchlab.traces.absence import with_counters
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 
 CARD_FILE = "localizer.json"
+_MOST_FOLDS = 100
 
 
 @dataclass(frozen=True)
@@ -28,16 +32,23 @@ class Localizer:
 
     @classmethod
     def fit(
-        cls, training: Dataset, selection: Selection, name: str, settings: Mapping[str, Any] | None, seed: int
+        cls,
+        training: Dataset,
+        selection: Selection,
+        name: str,
+        settings: Mapping[str, Any] | None,
+        seed: int,
+        validation: Dataset | None = None,
+        folds: int | None = None,
     ) -> Self:
-        """Fit the method `name` on every design of `training`."""
+        """Fit the method `name` on every design of `training`. Its alarm is calibrated on `validation`, and by
+        cross-validation in so many `folds`."""
         units = set(training.designs["unit"])
         if len(units) < 2:
             raise InputError(f"training needs designs of two or more units (one may be {BUG_FREE}), not {len(units)}")
         method = make_method(name, settings, seed)
-        _check_selection(method, selection)
-        method.fit(training, selection)
-        return cls(describe_training(name, method, training), method)
+        alarms = _train(method, method.fit, training, selection, validation, folds)
+        return cls(describe_training(name, method, training, alarms), method)
 
     def grow(self, training: Dataset, selection: Selection) -> Self:
         """Add the workloads and units of `training` that are new, keeping what the method can of this model."""
@@ -49,9 +60,8 @@ class Localizer:
             raise InputError("the dataset has no workload or unit that the model lacks")
         training = replace(training, counters=with_counters(training.counters, self.method.counters))
         method = copy.deepcopy(self.method)
-        _check_selection(method, selection)
-        method.grow(training, selection)
-        return type(self)(describe_training(card.method, method, training).after(card), method)
+        alarms = _train(method, method.grow, training, selection, None, None)
+        return type(self)(describe_training(card.method, method, training, alarms).after(card), method)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -78,6 +88,19 @@ class Localizer:
         return cls(card, method)
 
 
-def _check_selection(method: Method, selection: Selection) -> None:
+def _train(
+    method: Method,
+    fit: Callable[[Dataset, Selection], None],
+    training: Dataset,
+    selection: Selection,
+    validation: Dataset | None,
+    folds: int | None,
+) -> dict[str, Alarm]:
+    if folds is not None and not (folds == 0 or 2 <= folds <= _MOST_FOLDS):
+        raise InputError(f"the folds must be 0, or from 2 to {_MOST_FOLDS}, not {folds}")
     if method.reads_selection and not selection.union:
         raise InputError("no counter correlates with IPC by the selection's alpha or more in any workload")
+    if not method.reads_windows:
+        training, validation = merge_windows(training), validation and merge_windows(validation)
+    fit(training, selection)
+    return calibrate(method, training, selection, validation, method.alarm_folds(training) if folds is None else folds)

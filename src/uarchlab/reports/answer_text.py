@@ -37,6 +37,10 @@ def notes(answer: Answer) -> list[str]:
     lacks = [
         ("Answered without these workloads, which the run lacks", answer.missing_workloads),
         ("Not used, since the model does not know these workloads", answer.unknown_workloads),
+        (
+            "The run has no counters for these units, so a bug there would be missed or misplaced",
+            answer.units_without_counters,
+        ),
         ("Counters that the training designs showed, and this run does not", answer.missing_counters),
         (
             "A structure that is small by design may look like a bug, since these are not declared",

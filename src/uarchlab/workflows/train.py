@@ -47,11 +47,13 @@ def train(
     limits: Values = None,
     seed: int = 0,
     register: str | None = None,
+    folds: int | None = None,
 ) -> Trained:
     """Validate `dataset`, fit on its training designs and write the model to `output`.
 
     `description` is a YAML file that says what the counters mean. With `register`, validation architectures are
     first set aside, and the model is logged as an MLflow run and becomes a version of `localizer-<register>`.
+    `folds` of cross-validation calibrate the alarm; unless it is given, a slow method has none.
     """
     method, holdout, output = method or BEST_METHOD, HoldoutSettings(), Path(output)
     thresholds = SelectionSettings.parse(selection, "selection")
@@ -67,7 +69,9 @@ def train(
 
     data = _validated(Path(dataset), limits, output)
     splits = Splits(data, data.split("train")) if register is None else Splits(data, *hold_out(data, holdout))
-    model, cost = fit_model(splits, _select(unfitted, splits.training, thresholds), method, settings, seed, output)
+    model, cost = fit_model(
+        splits, _select(unfitted, splits.training, thresholds), method, settings, seed, output, folds
+    )
     if register is None:
         return Trained(model)
 
@@ -84,11 +88,17 @@ def train(
 
 
 def fit_model(
-    splits: Splits, selection: Selection, method: str, settings: Values, seed: int, output: Path
+    splits: Splits,
+    selection: Selection,
+    method: str,
+    settings: Values,
+    seed: int,
+    output: Path,
+    folds: int | None = None,
 ) -> tuple[Model, dict[str, float]]:
     """The model, which is written to `output`, and what fitting it cost."""
     with stopwatch("training") as cost:
-        model = Model.fit(splits.training, selection, method, settings, seed)
+        model = Model.fit(splits.training, selection, method, settings, seed, splits.validation, folds)
     write_model(model, output)
     return model, cost
 

@@ -49,9 +49,9 @@ def test_without_a_description_labels_alone_serve(study):
     ["architecture == 'e'", "unit != 'none'", "design in ['e-cache-0.7', 'e-none-0']"],
     ids=["one architecture", "no bug-free design", "two designs"],
 )
-def test_little_training_data_still_gives_an_answer(study, kept):
+def test_little_training_data_gives_a_ranking_but_no_verdict(study, kept):
     model = fit(study.only(study.split("train").designs.query(kept)["design"]), description=DESCRIPTION)
-    assert outcome(model.locate(run(entries=72, bug="cache", strength=0.7))) == ("bug", "cache")
+    assert outcome(model.locate(run(entries=72, bug="cache", strength=0.7))) == ("unfamiliar", "cache")
     assert outcome(model.locate(run(bug="cache"), run())) == ("bug", "cache")
 
 

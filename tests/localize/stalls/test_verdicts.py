@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from samples import GEM5_SET
-from toy_pipeline import WORKLOADS, design, fit, outcome, run
+from toy_pipeline import DESCRIPTION, WORKLOADS, design, fit, outcome, run
 
 from uarchlab.localize.evaluation.accuracy import evaluate_on
+from uarchlab.reports.answer_text import show_answer
 from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import read_dataset
@@ -91,3 +92,50 @@ def test_a_reference_in_the_designs_table_is_used_by_locate_and_kept_apart_by_ev
     pd.testing.assert_frame_equal(evaluation.cases, evaluate_on(model, testing).cases)
     assert (len(evaluation.cases), len(evaluation.regression.cases)) == (9, 8)
     assert evaluation.regression.verdicts["detected"] == 8
+
+
+def test_a_parameter_that_was_constant_in_training_may_explain_a_bug(study):
+    training = study.split("train")
+    model = fit(replace(training, architectures=training.architectures.assign(lines=64)), description=DESCRIPTION)
+    buggy = run(bug="cache")
+    assert outcome(model.locate(buggy, architecture={"entries": 64, "lines": 64})) == ("bug", "cache")
+    (answer,) = model.locate(buggy, architecture={"entries": 64, "lines": 32})
+    assert (answer.verdict, answer.reason) == ("unfamiliar", "lines is 32, where the training designs have 64")
+    assert model.locate(run(), architecture={"entries": 64, "lines": 32})[0].verdict == "no-bug"
+
+
+def test_a_parameter_that_no_signal_is_given_may_explain_misses_but_no_stall(study):
+    training = study.split("train")
+    model = fit(
+        replace(training, architectures=training.architectures.assign(lines=[64, 128] * 4)), description=DESCRIPTION
+    )
+    declared = {"entries": 64, "lines": 48}
+    assert outcome(model.locate(run(bug="cache"), architecture=declared)) == ("unfamiliar", "cache")
+    assert outcome(model.locate(run(bug="back"), architecture=declared)) == ("bug", "back")
+
+
+def test_no_bug_names_what_it_could_not_see(study):
+    model = fit(study.split("train"), description=DESCRIPTION | {"unobserved": ["cache"]})
+    (answer,) = model.locate(Dataset.build(design("run").query("workload != 'zip'")))
+    assert answer.verdict == "no-bug"
+    assert all(
+        part in answer.reason for part in ("no counter shows, in cache", "parameters (entries)", "workloads (zip)")
+    )
+
+
+def test_a_unit_without_counters_is_named_and_left_unchecked(study, capsys):
+    def padded(windows):
+        return windows.assign(**{f"other{number}": 7 for number in range(5)})
+
+    training = study.split("train")
+    model = fit(replace(training, counters=padded(training.counters)), description=DESCRIPTION)
+    whole, lacking = (
+        Dataset.build(padded(design("run"))),
+        Dataset.build(padded(design("run").drop(columns="cache.misses"))),
+    )
+    assert model.locate(whole)[0].unchecked == []
+    (alone,), (compared,) = model.locate(lacking), model.locate(lacking, lacking)
+    assert alone.units_without_counters == compared.units_without_counters == ["cache"]
+    assert (len(alone.unchecked), compared.unchecked) == (1, [])
+    show_answer(compared)
+    assert "no counters for these units, so a bug there would be missed or misplaced: cache" in capsys.readouterr().out

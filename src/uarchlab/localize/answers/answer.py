@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from uarchlab.localize.answers.coverage import Coverage, align
+from uarchlab.localize.answers.verdict import units_without_counters, verdict_alone
 from uarchlab.localize.declarations import declarations, declared_parameters
-from uarchlab.localize.findings import Evidence, Verdict, Vote
+from uarchlab.localize.findings import Evidence, Vote
 from uarchlab.localize.method import Scores
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.slowdown import RegressionCheck, Tolerance, check_regressions
@@ -28,8 +29,8 @@ class Suspect:
 
 @dataclass(frozen=True)
 class Answer:
-    """`ranking` lists the real units, best first. The `missing_` and `unknown_` fields say what the ranking could not
-    use, and `unchecked` what the verdict does not cover.
+    """`ranking` lists the real units, best first. The fields after it say what the ranking could not use, and
+    `unchecked` what the verdict does not cover.
     """
 
     design: str
@@ -41,6 +42,7 @@ class Answer:
     unknown_workloads: list[str]
     missing_counters: list[str]
     missing_parameters: list[str]
+    units_without_counters: list[str]
     unchecked: list[str]
 
 
@@ -55,7 +57,7 @@ def answer_prepared(
     """For the designs that `coverage` names."""
     scores = localizer.method.score_run(run)
     designs = progress(coverage, "Answering", len(coverage))
-    return [_answer(design, scores, coverage[design], checks.get(design)) for design in designs]
+    return [_answer(localizer, design, scores, coverage[design], checks.get(design)) for design in designs]
 
 
 def check_references(localizer: Localizer, dataset: Dataset, tolerance: Tolerance) -> dict[str, RegressionCheck]:
@@ -92,17 +94,9 @@ def prepare(localizer: Localizer, dataset: Dataset) -> tuple[Dataset, dict[str, 
     return run, coverage
 
 
-def verdict_of(design: str, scores: Scores) -> Verdict:
-    """Unless the method has its own, the verdict is `no-bug` where the bug-free class outscores every unit."""
-    if scores.verdicts:
-        return scores.verdicts[design]
-    classes = scores.by_design.loc[design]
-    if BUG_FREE in classes and classes[BUG_FREE] > classes.drop(BUG_FREE).max():
-        return Verdict("no-bug", "the bug-free class outscores every unit")
-    return Verdict("bug", "the bug-free class does not outscore the first unit")
-
-
-def _answer(design: str, scores: Scores, coverage: Coverage, check: RegressionCheck | None) -> Answer:
+def _answer(
+    localizer: Localizer, design: str, scores: Scores, coverage: Coverage, check: RegressionCheck | None
+) -> Answer:
     evidence = scores.explain(design) if scores.explain else None
     classes = scores.by_design.loc[design].to_dict()
     votes = {} if scores.by_workload is None else scores.by_workload.loc[design].to_dict()
@@ -112,16 +106,19 @@ def _answer(design: str, scores: Scores, coverage: Coverage, check: RegressionCh
         ranking.append(
             Suspect(unit, classes[unit], evidence[unit] if evidence else [Vote(*vote) for vote in strongest])
         )
+    uncounted = units_without_counters(localizer, coverage)
     if check:
         verdict, unchecked = check.verdict, check.unchecked
     else:
-        verdict, unchecked = verdict_of(design, scores), _unchecked(coverage)
-    return Answer(design, verdict.word, verdict.reason, verdict.chance, ranking, **vars(coverage), unchecked=unchecked)
+        verdict, unchecked = verdict_alone(localizer, design, scores, coverage), _unchecked(coverage, uncounted)
+    lacks = vars(coverage) | {"unchecked": unchecked, "units_without_counters": uncounted}
+    return Answer(design, verdict.word, verdict.reason, verdict.chance, ranking, **lacks)
 
 
-def _unchecked(coverage: Coverage) -> list[str]:
+def _unchecked(coverage: Coverage, uncounted: list[str]) -> list[str]:
     causes = {
         "the run lacks them": coverage.missing_workloads,
         "the model does not know them": coverage.unknown_workloads,
+        "the run has no counters for them": uncounted,
     }
     return [f"not checked, since {cause}: {listing(names)}" for cause, names in causes.items() if names]

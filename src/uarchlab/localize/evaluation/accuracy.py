@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from uarchlab.localize.answers.answer import check_references, prepare, verdict_of
+from uarchlab.localize.answers.answer import check_references, prepare
+from uarchlab.localize.answers.verdict import verdict_alone
 from uarchlab.localize.card import ModelCard
 from uarchlab.localize.declarations import usual_references
 from uarchlab.localize.evaluation.impact import impacts
@@ -117,7 +118,8 @@ def _evaluate(localizer: Localizer, dataset: Dataset, references: pd.Series | No
         reference=None if references is None else dataset.designs["design"].map(references)
     )
     declared = replace(dataset, designs=designs)
-    scored = localizer.method.score_run(prepare(localizer, declared)[0])
+    run, coverage = prepare(localizer, declared)
+    scored = localizer.method.score_run(run)
     checks = check_references(localizer, declared, Tolerance())
     cases = dataset.labels.loc[names, ["architecture", "unit", "bug_type", "variation"]]
     scores = scored.by_design.loc[names, card.units]
@@ -127,7 +129,10 @@ def _evaluate(localizer: Localizer, dataset: Dataset, references: pd.Series | No
     cases["partition"] = [_partition(card, *bug) for bug in cases[["bug_type", "variation"]].fillna("").values]
     cases["partition"] = cases["partition"].where(is_bug)
     cases["impact"] = impacts(dataset)
-    cases["verdict"] = [(checks[name].verdict if name in checks else verdict_of(name, scored)).word for name in names]
+    cases["verdict"] = [
+        (checks[name].verdict if name in checks else verdict_alone(localizer, name, scored, coverage[name])).word
+        for name in names
+    ]
     # Of units that tie for first place, a wrong one is the prediction.
     cases["predicted"] = [
         max(card.units, key=lambda unit: (row[unit], unit != truth))

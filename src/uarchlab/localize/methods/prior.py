@@ -13,6 +13,7 @@ from uarchlab.traces.dataset import Dataset
 
 class ClassPrior(Method):
     reads_selection = False
+    reads_windows = False
 
     def fit(self, training: Dataset, selection: Selection) -> None:
         self._shares = training.designs["unit"].value_counts(normalize=True).sort_index().to_dict()

@@ -16,6 +16,7 @@ class RandomGuess(Method):
     """The guess is seeded by the design's own cycles, so it repeats whatever the design is called."""
 
     reads_selection = False
+    reads_windows = False
 
     def fit(self, training: Dataset, selection: Selection) -> None:
         self._classes = sorted(training.designs["unit"].unique())

@@ -8,7 +8,10 @@ from xgboost import Booster
 
 from uarchlab.localize.paper.boosting import TreeSettings, fit_trees, load_trees
 from uarchlab.localize.paper.one_vs_all import Block, PerWorkload
-from uarchlab.traces.dataset import counts, per_cycle, trace_starts
+from uarchlab.traces.dataset import Dataset, counts, per_cycle, trace_starts
+
+# So many windows are fitted in a second or two.
+_QUICK_WINDOWS = 3000
 
 
 class Cbc(PerWorkload[Booster]):
@@ -16,6 +19,9 @@ class Cbc(PerWorkload[Booster]):
 
     settings_type = TreeSettings
     suffix = ".ubj"
+
+    def alarm_folds(self, training: Dataset) -> int:
+        return super().alarm_folds(training) if len(training.counters) <= _QUICK_WINDOWS else 0
 
     def fit_block(self, block: Block, windows: pd.DataFrame, positive: pd.DataFrame) -> Booster:
         rates, targets = per_cycle(windows, block.counters), positive.loc[windows["design"]].to_numpy()

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from uarchlab.localize.paper.networks import Networks, NetworkSettings
 from uarchlab.localize.paper.one_vs_all import Block, PerWorkload
-from uarchlab.traces.dataset import counts, trace_starts
+from uarchlab.traces.dataset import Dataset, counts, trace_starts
 
 
 class CbcCnnSettings(NetworkSettings):
@@ -18,6 +18,9 @@ class CbcCnnSettings(NetworkSettings):
 class CbcCnn(PerWorkload[Networks]):
     settings_type = CbcCnnSettings
     suffix = ".json"
+
+    def alarm_folds(self, training: Dataset) -> int:
+        return 0
 
     def fit_block(self, block: Block, windows: pd.DataFrame, positive: pd.DataFrame) -> Networks:
         from uarchlab.localize.paper.network_training import train_networks

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from uarchlab.localize.alarm import Alarm
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.paper.ensemble import Ensemble, EnsembleSettings
 from uarchlab.support.errors import InputError
@@ -30,4 +31,5 @@ def combine(members: Sequence[Localizer]) -> Localizer:
     changes = {"method": "ensemble", "settings": {"members": settings}, "expected_counters": expected}
     classes = {unit: designs for card in cards for unit, designs in card.designs_per_unit.items()}
     changes |= {"diagnostics": {}, "designs_per_unit": dict(sorted(classes.items()))}
+    changes["alarms"] = {"undeclared": Alarm(failure="it was combined from stored models, with no validation designs")}
     return Localizer(first.model_copy(update=changes), ensemble)

@@ -38,6 +38,9 @@ class Ensemble(Method):
     def units(self) -> list[str]:
         return sorted({unit for member in self.members.values() for unit in member.units})
 
+    def alarm_folds(self, training: Dataset) -> int:
+        return min(member.alarm_folds(training) for member in self.members.values())
+
     def fit(self, training: Dataset, selection: Selection) -> None:
         for member in self.members.values():
             member.fit(training, selection)

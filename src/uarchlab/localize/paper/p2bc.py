@@ -49,6 +49,9 @@ class P2bc(Method):
     def diagnostics(self) -> dict[str, float]:
         return {"ipc_rrmse": round(float(np.mean([model.rrmse for model in self.ipc_models.values()])), 4)}
 
+    def alarm_folds(self, training: Dataset) -> int:
+        return 0
+
     def fit(self, training: Dataset, selection: Selection) -> None:
         bug_free = training.only(training.designs["design"][training.designs["unit"] == BUG_FREE])
         families = bug_free.families.groupby(bug_free.labels["architecture"]).first()

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from uarchlab.localize.holdout import assign_folds
 from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.statistics import mean
 from uarchlab.traces.dataset import BUG_FREE, Dataset
@@ -47,7 +48,7 @@ class Cases:
 
 @dataclass(frozen=True)
 class Labels:
-    """By design. A fold holds whole families of architectures, where there are several."""
+    """By design."""
 
     units: np.ndarray
     types: np.ndarray
@@ -55,12 +56,9 @@ class Labels:
 
     @classmethod
     def of(cls, training: Dataset, designs: pd.Index) -> "Labels":
-        labels, families = training.labels.loc[designs], training.families[designs]
-        groups = pd.factorize(families.fillna(""), sort=True)[0]
-        if groups.max() == 0:
-            groups = labels.groupby("unit").cumcount().to_numpy()
+        labels, folds = training.labels.loc[designs], assign_folds(training, _FOLDS)[designs].to_numpy()
         types = labels["unit"] + "/" + labels["bug_type"].fillna("")
-        return cls(labels["unit"].to_numpy(dtype=str), types.to_numpy(dtype=str), groups % _FOLDS)
+        return cls(labels["unit"].to_numpy(dtype=str), types.to_numpy(dtype=str), folds)
 
     @property
     def buggy(self) -> np.ndarray:

@@ -61,9 +61,13 @@ class Classifier(Stored):
         right = np.stack([~buggy, buggy], 1)
         return cls(unit=unit, bug=ConditionalLogit.fit(_bug_features(table), right, _BUG_PRIOR, _PRIOR_SIGMA, share))
 
-    def predict(self, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The probability of each unit if there is a bug, and that of a bug."""
-        return self.unit.probabilities(features), self.bug.probabilities(_bug_features(features))[:, 1]
+    def log_odds(self, features: np.ndarray, stalls_only: bool = False) -> np.ndarray:
+        """Of a bug, by design."""
+        table = _bug_features(features)
+        if stalls_only:
+            table[:, 1, 1:] = 0
+        logits = self.bug.logits(table)
+        return logits[:, 1] - logits[:, 0]
 
 
 def _folds(

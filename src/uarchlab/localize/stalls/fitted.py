@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from uarchlab.localize.declarations import are_declared
 from uarchlab.localize.stalls.cases import Cases
 from uarchlab.localize.stalls.classifier import Classifier
 from uarchlab.localize.stalls.counter_statistics import COMMON, CounterStatistics
@@ -28,14 +29,16 @@ Situation = Literal["undeclared", "declared", "paired"]
 
 @dataclass(frozen=True)
 class Prediction:
-    """By design: `matches` with each bug type, and the `probabilities` of the units if there is a bug."""
+    """By design: `matches` with each bug type, the `probabilities` of the units if there is a bug, and the
+    `log_odds` of one. `stall_log_odds` heeds neither ratios nor signatures."""
 
     cases: Cases
     signatures: Signatures
     residuals: list[Residual]
     matches: np.ndarray
     probabilities: np.ndarray
-    bug_probability: np.ndarray
+    log_odds: np.ndarray
+    stall_log_odds: np.ndarray
 
 
 class Fitted(Stored):
@@ -62,7 +65,7 @@ class Fitted(Stored):
     def declares(self, rates: Rates) -> np.ndarray:
         """By design, whether it has most of the parameters that the signals need."""
         named = rates.parameters.reindex(columns=self.needed_parameters)
-        return 2 * named.notna().to_numpy().sum(1) > named.shape[1]
+        return np.array([are_declared(count, named.shape[1]) for count in named.count(axis=1)], dtype=bool)
 
     def rates(self, run: Dataset) -> Rates:
         """gem5 leaves zeros out. A stat that is common in every training design, and absent from all of a design's
@@ -83,10 +86,12 @@ class Fitted(Stored):
         residuals = [model.measure(cases) for model in self.signal_models]
         matches = signatures.match(self.statistics.features(cases))
         features = unit_features(residuals, rates, self.counters, self.units, self.unobserved)
-        probabilities, bug_probability = classifier.predict(with_matches(features, matches, self.type_units))
+        features = with_matches(features, matches, self.type_units)
+        probabilities = classifier.unit.probabilities(features)
         if references:
             probabilities = np.sqrt(
                 probabilities * (self.predict(rates, None, least_noise).probabilities + _LEAST_SHARE)
             )
             probabilities /= probabilities.sum(1, keepdims=True)
-        return Prediction(cases, signatures, residuals, matches, probabilities, bug_probability)
+        log_odds, stall_log_odds = classifier.log_odds(features), classifier.log_odds(features, stalls_only=True)
+        return Prediction(cases, signatures, residuals, matches, probabilities, log_odds, stall_log_odds)

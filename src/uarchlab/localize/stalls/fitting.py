@@ -50,6 +50,7 @@ def fit(training: Dataset, description: Description | None) -> Fitted:
     fits = [fit_signal(one, counters, parameters, pairs, labels) for one in progress(signals, "Signals", len(signals))]
     signal_models, undeclared, declared = [one[0] for one in fits], [one[1] for one in fits], [one[2] for one in fits]
 
+    architectures = training.designs["architecture"].nunique()
     types, first = np.unique(labels.types[labels.buggy], return_index=True)
     type_units = np.array([units.index(unit) for unit in labels.units[labels.buggy][first]])
 
@@ -69,9 +70,11 @@ def fit(training: Dataset, description: Description | None) -> Fitted:
         units=units,
         unobserved=unobserved,
         type_units=type_units,
-        # Other text may be a note, which differs for every architecture.
+        # Text that differs for every architecture is a note.
         parameters=[
-            one for one in parameters.values() if one.name in needed_parameters(signal_models) or not one.choices
+            one
+            for one in parameters.values()
+            if one.name in needed_parameters(signal_models) or len(one.choices) < max(architectures, 1)
         ],
         statistics=statistics,
         signal_models=signal_models,

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
 
-from uarchlab.localize.findings import Evidence, Verdict, rounded
+from uarchlab.localize.findings import Evidence, rounded
 from uarchlab.localize.method import Method, Scores
 from uarchlab.localize.selection import Selection
 from uarchlab.localize.stalls.description import Description
 from uarchlab.localize.stalls.evidence import Explainer
+from uarchlab.localize.stalls.familiarity import unfamiliar_designs
 from uarchlab.localize.stalls.fitted import Fitted, Prediction
 from uarchlab.localize.stalls.fitting import fit
-from uarchlab.localize.stalls.verdicts import verdicts_alone
 from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
 
@@ -42,6 +43,7 @@ class Stalls(Method):
     settings_type = StallsSettings
     reads_selection = False
     reads_declarations = True
+    reads_windows = False
 
     @property
     def counters(self) -> list[str]:
@@ -54,6 +56,10 @@ class Stalls(Method):
     @property
     def pipeline(self) -> list[str]:
         return self._fitted.description.pipeline
+
+    @property
+    def unobserved(self) -> list[str]:
+        return self._fitted.unobserved
 
     @property
     def parameters(self) -> list[str]:
@@ -71,22 +77,27 @@ class Stalls(Method):
 
     def score_run(self, run: Dataset) -> Scores:
         """A unit's score is its probability if there is a bug."""
-        fitted, tables = self._fitted, []
-        verdicts: dict[str, Verdict] = {}
+        fitted, tables, log_odds = self._fitted, [], {}
+        unfamiliar: dict[str, str] = {}
+        remarks: dict[str, str] = {}
         predicted: dict[str, tuple[Prediction, int]] = {}
         for prediction in self._predict(run):
             designs = prediction.cases.rates.designs
+            bug_free = np.exp(-np.logaddexp(0, prediction.log_odds))
+            tables.append(pd.DataFrame(prediction.probabilities, designs, fitted.units).assign(**{BUG_FREE: bug_free}))
+            for row, design in enumerate(designs):
+                predicted[design], log_odds[design] = (prediction, row), round(prediction.log_odds[row], 6)
+                if (noise := round(np.median(prediction.cases.noise[row]), 3)) > 0:
+                    remarks[design] = f"the counts' noise is taken as {noise:.1%}"
             if prediction.cases.references is None:
-                verdicts |= dict(zip(designs, verdicts_alone(fitted, prediction), strict=True))
-            healthy = 1 - prediction.bug_probability
-            tables.append(pd.DataFrame(prediction.probabilities, designs, fitted.units).assign(**{BUG_FREE: healthy}))
-            predicted |= {design: (prediction, row) for row, design in enumerate(designs)}
+                unfamiliar.update(unfamiliar_designs(fitted, prediction))
         windows = run.counters.groupby("design")
 
         def explain(design: str) -> dict[str, list[Evidence]]:
             return Explainer(fitted, *predicted[design], windows.get_group(design)).evidence()
 
-        return Scores(pd.concat(tables).map(rounded, digits=6), verdicts=verdicts, explain=explain)
+        by_design = pd.concat(tables).map(rounded, digits=6)
+        return Scores(by_design, log_odds=pd.Series(log_odds), unfamiliar=unfamiliar, remarks=remarks, explain=explain)
 
     def save(self, folder: Path) -> None:
         self._fitted.save(folder / _FILE)

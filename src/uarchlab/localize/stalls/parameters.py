@@ -6,8 +6,6 @@ import pandas as pd
 from uarchlab.support.errors import InputError
 from uarchlab.support.stored import Stored
 
-# How far a declared size may lie outside the training designs' range before the design is unfamiliar.
-_STRETCH = 2
 _CHOICE_WEIGHT = 0.5
 
 
@@ -35,15 +33,19 @@ class Parameter(Stored):
         sizes = self._sizes(declared)
         return np.log(np.where(sizes == 0, 0.1, sizes / (self.usual or 1)))[:, None]
 
-    def out_of_range(self, parameters: pd.DataFrame) -> dict[str, str]:
-        """By design, where its declared value is unlike the training designs': why."""
+    @property
+    def is_constant(self) -> bool:
+        return len(self.choices) == 1 if self.choices else self.lowest == self.highest
+
+    def out_of_range(self, parameters: pd.DataFrame, stretch: float = 1) -> dict[str, str]:
+        """By design, where its declared value is outside the training designs', widened by `stretch`: why."""
         declared = self._declared(parameters).dropna()
         if self.choices:
             strange, known = declared[~declared.isin(self.choices)], " or ".join(self.choices)
         else:
             sizes = pd.Series(self._sizes(declared), declared.index)
-            strange = sizes[~sizes.between(self.lowest / _STRETCH, self.highest * _STRETCH)].map("{:g}".format)
-            known = f"{self.lowest:g} to {self.highest:g}"
+            strange = sizes[~sizes.between(self.lowest / stretch, self.highest * stretch)].map("{:g}".format)
+            known = f"{self.lowest:g}" if self.is_constant else f"{self.lowest:g} to {self.highest:g}"
         return {
             design: f"{self.name} is {value}, where the training designs have {known}"
             for design, value in strange.items()

@@ -1,0 +1,42 @@
+"""Find the designs that are too unlike the training designs for a verdict."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from uarchlab.localize.stalls.fitted import Fitted, Prediction
+from uarchlab.support.errors import listing
+
+# A trace is this noisy only if it is of other code, or was cut short: it is ten times the noise assumed of hardware.
+_MOST_NOISE = 0.3
+_MOST_OUTLIERS = 0.08
+# A declared size may lie one doubling, the usual step between designs, outside the training range.
+_STRETCH = 2
+
+
+def unfamiliar_designs(fitted: Fitted, prediction: Prediction) -> Iterator[tuple[str, str]]:
+    """Each with the reason. A design that is declared like the training designs and does not act like them is not
+    among them: it has a bug."""
+    rates, noise = prediction.cases.rates, prediction.cases.noise
+    outliers, is_declared = fitted.statistics.outlier_share(rates), fitted.declares(rates)
+    needed = fitted.needed_parameters
+    # No design is familiar with these values. Other text may just be a name.
+    far = [
+        one.out_of_range(rates.parameters, _STRETCH)
+        for one in fitted.parameters
+        if one.name in needed or not one.choices
+    ]
+    # Nothing was learnt of what a constant does, so any sign of a bug may be its doing.
+    constants = [one.out_of_range(rates.parameters) for one in fitted.parameters if one.is_constant]
+    # A parameter that no signal is given can raise a ratio or match a signature, but it upsets no account.
+    unused = [one.out_of_range(rates.parameters) for one in fitted.parameters if one.name not in needed]
+    for row, design in enumerate(rates.designs):
+        looks_buggy, stalls = prediction.log_odds[row] > 0, prediction.stall_log_odds[row] > 0
+        findings = far + constants * bool(looks_buggy) + unused * bool(looks_buggy and not stalls)
+        reasons = list(dict.fromkeys(by_design[design] for by_design in findings if design in by_design))
+        if other := np.array(fitted.workloads)[noise[row] > _MOST_NOISE].tolist():
+            reasons.append(f"other code, inputs or lengths were run than in training, for {listing(other)}")
+        elif outliers[row] > _MOST_OUTLIERS and not (is_declared[row] and looks_buggy):
+            reasons.append(f"{outliers[row]:.0%} of its counts lie well outside the training designs' range")
+        if reasons:
+            yield design, "; ".join(reasons)
