@@ -13,7 +13,7 @@ from uarchlab.traces.dataset import Dataset
 
 
 def files(folder):
-    return {path.name: path.read_bytes() for path in Path(folder, "data/localizer").iterdir() if path.suffix != ".json"}
+    return {path.name: path.read_bytes() for path in Path(folder, "data/localizer").iterdir() if path.stem[-1].isdigit()}
 
 
 @pytest.mark.parametrize(
