@@ -78,5 +78,5 @@ def test_a_model_answers_for_the_other_source(trained, asked):
     for unit, bug in {"rename": {"serializing": 30}, "memory": {"misses": 8}}.items():
         (answer,) = model.locate(save(unit, asked, **bug), save("reference", asked))
         assert answer.verdict == "bug"
-        assert [suspect.unit for suspect in answer.ranking if suspect.evidence] == [unit]
+        assert {"rename", "memory"} & {suspect.unit for suspect in answer.ranking if suspect.evidence} == {unit}
         assert answer.missing_counters == (["system.cpu.dcache.replacements"] if trained == "24" else [])

@@ -13,7 +13,7 @@ from uarchlab.traces.configurations.configuration import Configuration, as_text
 
 Json = dict[str, Any]
 
-_CORE = {
+_CORE: Json = {
     **{"frequency": 4000, "ifetch_buffer_size": 64, "decode_buffer_size": 32, "dispatch_buffer_size": 32},
     **{"register_file_size": 128, "rob_size": 352, "lq_size": 128, "sq_size": 72, "scheduler_size": 128},
     **{"fetch_width": 6, "decode_width": 6, "dispatch_width": 6, "execute_width": 4, "retire_width": 5},
@@ -61,7 +61,7 @@ def is_champsim_configuration(content: Json) -> bool:
 def champsim_configuration(content: Json) -> Configuration:
     system = {key: _number(content.get(key, default), key) for key, default in _SYSTEM.items()}
     own = _object((_objects(content, "ooo_cpu") or [{}])[0], "ooo_cpu")
-    core = _CORE | {key: content[key] for key in _CORE if key in content} | own
+    core: Json = _CORE | {key: content[key] for key in _CORE if key in content} | own
     core["branch_predictor"], core["btb"] = _modules(core["branch_predictor"]), _modules(core["btb"])
     dib = _DIB | _object(content.get("DIB", {}), "DIB") | _object(own.get("DIB", {}), "DIB")
     caches = _caches(content, own, system)

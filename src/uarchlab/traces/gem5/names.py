@@ -175,7 +175,7 @@ def under_former_names(table: pd.DataFrame, names: Collection[str]) -> pd.DataFr
     former = set(filter(is_stat, names)).difference(table.columns)
     if not former:
         return table[[]]
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for counter, terms in _printed_terms([*sorted(former), *filter(is_stat, table.columns)]).items():
         parts = [former.intersection(aliases) for _, aliases in terms if not former.isdisjoint(aliases)]
         if counter in table:

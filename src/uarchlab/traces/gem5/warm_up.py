@@ -42,7 +42,7 @@ def without_warm_up(events: Dumps, measured: list[Cpu], others: list[Cpu]) -> Du
     mixed = events.total([stat for cpu in others for stat in cpu.instructions]) > 0
     if mixed.any():
         unknown = [row for stat, row in rows.items() if _OF_ANY_CPU.search(counter_name(stat) or "")]
-        events.values[np.ix_(unknown, np.flatnonzero(mixed))] = np.nan
+        events.values[np.ix_(np.array(unknown, dtype=int), np.flatnonzero(mixed))] = np.nan
     return Dumps(rows, events.values)
 
 
