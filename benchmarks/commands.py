@@ -109,14 +109,13 @@ def prepare(scale: int, commands: list[str]) -> None:
     if verbs & {"evaluate", "locate"} and "train" not in verbs:
         uarchlab.train("dataset", "model")
     if "models" in verbs:
-        from uarchlab.tracking.registry import STAGING, RegisteredModel
         from uarchlab.tracking.store import open_store
 
         with open_store(create=True) as store:
-            model = RegisteredModel(store, "localizer-many")
-            store.client.create_registered_model(model.name)
-            versions = [store.client.create_model_version(model.name, "model") for _ in range(20 * scale)]
-            model.move({int(version.version): STAGING for version in versions})
+            name = store.client.create_registered_model("localizer-many").name
+            for _ in range(20 * scale):
+                version = store.client.create_model_version(name, "model").version
+                store.client.transition_model_version_stage(name, version, "Staging")
         for _ in range(4):
             uarchlab.promote(force=True)
 

@@ -9,7 +9,7 @@ from samples import make_dataset, save_tables
 from toy_simulator import table, toy, tuned_runs  # noqa: F401 (fixtures)
 
 import uarchlab
-import uarchlab.tracking  # turns MLflow's telemetry off before a test imports it
+import uarchlab.tracking.mlflow_api  # turns MLflow's telemetry off before a test imports it
 from uarchlab.cli.main import main
 from uarchlab.support.start_up import collect_less_often
 from uarchlab.tracking.store import open_store

@@ -7,14 +7,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-import mlflow
 import pandas as pd
 import yaml
+from logged import logged_runs
 from samples import ROOT, SMALL, SYMPTOMS, save_run, save_tables
 
 import uarchlab
 from uarchlab.support.digests import folder_digest
-from uarchlab.tracking.store import open_store
 
 
 def run(*command, status=0):
@@ -57,11 +56,6 @@ def versions():
     return [(version.method, version.stage) for version in uarchlab.list_models()]
 
 
-def logged_runs():
-    with open_store():
-        return mlflow.search_runs(experiment_names=["localizer-tiny"], output_format="list")
-
-
 def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypatch):
     slow = save_run(dataset, "new-0_rob.slow.c", tmp_path / "slow")
     (tmp_path / "project").mkdir()
@@ -72,7 +66,7 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
     assert len(stages_run("register")) == 9
     assert versions() == [("cbc", "Production"), ("prior", "Staging")]
     lock = yaml.safe_load(Path("dvc.lock").read_text())["stages"]
-    for logged in logged_runs():
+    for logged in logged_runs("localizer-tiny"):
         assert logged.data.tags["mlflow.source.git.commit"] == run("git", "rev-parse", "HEAD").strip()
         assert logged.inputs.dataset_inputs[0].dataset.digest == lock["import@tiny"]["outs"][0]["md5"]
     assert Path("data_docs/tiny/index.html").exists()
@@ -86,7 +80,7 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
     # Moved, and rerun unchanged.
     monkeypatch.chdir((tmp_path / "project").rename(tmp_path / "moved"))
     assert stages_run("register") == {"register"}
-    assert (len(versions()), len(logged_runs())) == (2, 3)
+    assert (len(versions()), len(logged_runs("localizer-tiny"))) == (2, 3)
 
     # An experiment in a temporary copy reruns what its parameter affects, and logs to the project's registry.
     log = run("dvc", "exp", "run", "--temp", "--name", "fewer", "--set-param", "methods.cbc.trees=5", "register")
@@ -97,7 +91,7 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
         "register",
     }
     assert versions() == [("cbc", "Production"), ("prior", "Staging"), ("cbc", "Staging")]
-    assert logged_runs()[0].data.tags["dvc_experiment"] == "fewer"
+    assert logged_runs("localizer-tiny")[0].data.tags["dvc_experiment"] == "fewer"
     assert uarchlab.load_model("models:/localizer-tiny/3").card.settings["trees"] == 5
 
     # A colleague's clone gets every output from a remote.
@@ -142,7 +136,7 @@ def test_from_c_programs_to_an_ensemble_and_the_results_page():
     )
     assert {"compile", "trace", "simulate@memory", "combine@tiny-ensemble"} <= stages_run("register")
 
-    runs = {logged.info.run_name: logged for logged in logged_runs()}
+    runs = {logged.info.run_name: logged for logged in logged_runs("localizer-tiny")}
     assert [method for method, _ in versions()] == ["cbc", "p2bc", "ensemble"]
     assert runs["ensemble"].data.tags["member.p2bc"] == runs["p2bc"].info.run_id
     assert runs["p2bc"].data.metrics.keys() - runs["cbc"].data.metrics.keys() == {"ipc_rrmse"}

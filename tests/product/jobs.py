@@ -1,12 +1,10 @@
 """What the fault tests run in other processes, which can import this file but not a test's."""
 
-from pathlib import Path
-
 from uarchlab.localize.results import HoldoutResult
 from uarchlab.support import outputs
-from uarchlab.tracking.model_folder import read_model
-from uarchlab.tracking.packaging import write_model
-from uarchlab.tracking.runs import TrackedDataset, Trial, register_trials
+from uarchlab.tracking.model_folder import read_model, write_model
+from uarchlab.tracking.record import Experiment, Record
+from uarchlab.tracking.runs import register_runs
 
 
 def copy_model(source, output):
@@ -14,7 +12,9 @@ def copy_model(source, output):
 
 
 def register(model, holdout: HoldoutResult, name="tiny"):
-    register_trials(TrackedDataset(name, Path("data"), "0"), [Trial(model, None, holdout, {}, {})])
+    register_runs(
+        Experiment(f"localizer-{name}", "Tiny."), [Record("cbc", "Tiny.", 1, model=model, validation=holdout)]
+    )
 
 
 def write_folder(folder, text, can_exchange=True):

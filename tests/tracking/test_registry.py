@@ -4,11 +4,13 @@ from pathlib import Path
 
 import mlflow
 import pytest
+from logged import logged_runs
 from samples import make_dataset, save_tables
 
 import uarchlab
 from uarchlab.support.errors import CheckError, InputError
 from uarchlab.traces.dataset import Dataset
+from uarchlab.tracking.local_store import LocalStore
 from uarchlab.tracking.store import open_store
 
 NAME = "localizer-tiny"
@@ -40,12 +42,17 @@ def stages():
     return [version.stage for version in uarchlab.list_models()]
 
 
+def served(address):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MLFLOW_TRACKING_URI", LocalStore.find().uri)
+        return mlflow.pyfunc.load_model(address)
+
+
 def production_method():
     """Asked in each way there is, which must agree."""
     addresses = [f"models:/{NAME}@production", f"models:/{NAME}/Production"]
     methods = {uarchlab.load_model(address).card.method for address in addresses}
-    with open_store():
-        methods |= {mlflow.pyfunc.load_model(address).get_raw_model().card.method for address in addresses}
+    methods |= {served(address).get_raw_model().card.method for address in addresses}
     (method,) = methods
     return method
 
@@ -54,8 +61,7 @@ def test_the_first_version_fills_production_and_an_unchanged_one_adds_nothing(da
     assert production_method() == "cbc"
     assert register(dataset_folder).version == 1
     assert stages() == ["Production", "Staging"]
-    with open_store():
-        assert len(mlflow.search_runs(experiment_names=[NAME])) == 2
+    assert len(logged_runs(NAME)) == 2
     register(dataset_folder, seed=1)
     assert not first_project.with_name("my project").exists()
 
@@ -106,19 +112,22 @@ def test_scores_from_different_validation_designs_are_not_compared():
 
 def test_a_run_holds_what_is_needed_to_compare_and_reuse_it(dataset):
     with open_store() as store:
-        run = store.client.get_run(store.client.get_model_version(NAME, "1").run_id)
+        version = store.client.get_model_version(NAME, "1")
+        run = store.client.get_run(version.run_id)
         curve = store.client.get_metric_history(run.info.run_id, "top_k/over_1pct")
         artifacts = {entry.path for entry in store.client.list_artifacts(run.info.run_id, "evaluation")}
-        served = mlflow.pyfunc.load_model(f"models:/{NAME}/1")
     assert {"method": "cbc", "trees": "10", "alpha": "0.7"}.items() <= run.data.params.items()
     assert sorted(point.step for point in curve) == [1, 2, 3, 4, 5]
     assert run.data.metrics["over_1pct/top1"] == 1
+    assert sorted(run.data.metrics)[:4] == ["0_validation_score", "1_top1", "2_top3", "3_cases"]
+    assert run.info.end_time - run.info.start_time >= 1000 * run.data.metrics["training_seconds"] > 0
+    assert "fitted on 28 designs" in version.description
     assert run.inputs.dataset_inputs[0].dataset.digest == dataset.digest()
     assert {"evaluation/top_k.png", "evaluation/confusion.png", "evaluation/cases.csv"} <= artifacts
 
     design = dataset.only(["new-0_rob.slow.c"])
     (answer,) = uarchlab.load_model(f"models:/{NAME}/1").locate(design)
-    assert served.predict(design.counters).to_dict("records") == [asdict(answer)]
+    assert served(f"models:/{NAME}/1").predict(design.counters).to_dict("records") == [asdict(answer)]
 
 
 @pytest.mark.parametrize("address", [f"{NAME}/9", f"{NAME}/Archived", f"{NAME}@best", "nobody/Production", ""])

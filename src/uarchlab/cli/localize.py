@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import uarchlab
-from uarchlab.cli.options import AsJson, DatasetFolder, ModelAddress, print_json
+from uarchlab.cli.options import AsJson, DatasetFolder, Log, ModelAddress, print_json
 from uarchlab.cli.verdicts import FailOnBug, NoisePercent, TolerancePercent, exit_on_verdicts
 
 
@@ -46,13 +46,16 @@ def locate(
     tolerance: TolerancePercent = None,
     noise: NoisePercent = None,
     fail_on_bug: FailOnBug = False,
+    log: Log = False,
     as_json: AsJson = False,
 ) -> None:
     """Say whether a design has a performance bug, and rank the units that may hold it.
 
     Example: uarchlab locate my-model runs/tonight --reference runs/last-night --html answer.html
     """
-    answers = uarchlab.load_model(model).locate(run, reference, architecture, html, tolerance=tolerance, noise=noise)
+    answers = uarchlab.load_model(model).locate(
+        run, reference, architecture, html, tolerance=tolerance, noise=noise, log=log
+    )
     for answer in answers:
         if as_json:
             print_json(answer)

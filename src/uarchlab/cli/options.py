@@ -11,6 +11,7 @@ import typer
 from uarchlab.support.errors import InputError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
+Log = Annotated[bool, typer.Option("--log", help="Record the answer as an MLflow run.")]
 DatasetFolder = Annotated[Path, typer.Argument(metavar="DATASET", help="A folder with counters and designs tables.")]
 ModelAddress = Annotated[
     str,

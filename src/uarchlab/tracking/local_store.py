@@ -1,15 +1,14 @@
 """The project's own store, `mlruns/`: finding it, mending it after a move, and looking a model up in it.
 
-This works on MLflow's SQLite tables directly. MLflow has no call that moves a store, or that makes a promotion in one
-step, and importing it takes longer than answering for a design.
+This file alone goes round MLflow's public API, to its SQLite tables: MLflow has no call that moves a store, and
+importing it takes longer than answering for a design. So pyproject.toml caps MLflow at the tested versions.
 """
 
 import json
 import os
 import re
 import sqlite3
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +18,10 @@ from filelock import FileLock
 
 from uarchlab.support.errors import InputError
 from uarchlab.support.manifests import read_manifest
-from uarchlab.support.outputs import write_json
+from uarchlab.support.outputs import replacing_file, write_json
 
 FORMAT = 1
+ADDRESS = re.compile(r"models:/(?P<name>[^/@]+)(?:/(?P<version>[^/]+)|@(?P<alias>[^/]+))")
 _MANIFEST = "store.json"
 _MARK = "logged.json"
 _PATH_COLUMNS = [
@@ -31,14 +31,30 @@ _PATH_COLUMNS = [
     ("model_versions", "storage_location"),
     ("model_versions", "source"),
 ]
-_ADDRESS = re.compile(r"models:/(?P<name>[^/@]+)(?:/(?P<version>[^/]+)|@(?P<alias>[^/]+))")
-_LOOK_UP = """
-    SELECT storage_location FROM model_versions
-    WHERE name = :name AND current_stage != 'Deleted_Internal' AND (
-        version = :version OR lower(current_stage) = lower(:version)
-        OR version IN (SELECT version FROM registered_model_aliases WHERE name = :name AND alias = :alias))
-    ORDER BY version DESC
+_VERSIONS = """
+    SELECT version, storage_location, current_stage = 'Production',
+        version IN (SELECT version FROM registered_model_aliases WHERE name = :name AND alias = 'production')
+    FROM model_versions WHERE name = :name AND current_stage != 'Deleted_Internal'
 """
+
+
+def named_store() -> str | None:
+    """The store that the environment names. A registry server takes only its own runs' models, so it tracks too."""
+    registry = os.environ.get("MLFLOW_REGISTRY_URI", "")
+    return os.environ.get("MLFLOW_TRACKING_URI") or (registry if registry.startswith(("http:", "https:")) else None)
+
+
+def is_tracked() -> bool:
+    """Whether there is a place for runs: a project, or a store that the environment names."""
+    return bool(named_store() or _project())
+
+
+def _project() -> Path | None:
+    here = Path.cwd()
+    # `dvc exp run --temp` works in a copy under .dvc/, which it throws away.
+    here = next((folder.parent for folder in here.parents if folder.name == ".dvc"), here)
+    marks = ("dvc.yaml", f"mlruns/{_MANIFEST}")
+    return next((folder for folder in (here, *here.parents) if any((folder / mark).exists() for mark in marks)), None)
 
 
 @dataclass(frozen=True)
@@ -47,17 +63,9 @@ class LocalStore:
 
     @classmethod
     def find(cls) -> "LocalStore | None":
-        """The store of the project that the working folder lies in; None if `MLFLOW_TRACKING_URI` names another."""
-        here = Path.cwd()
-        # `dvc exp run --temp` works in a copy under .dvc/, which it throws away.
-        here = next((folder.parent for folder in here.parents if folder.name == ".dvc"), here)
-        projects = (
-            folder
-            for folder in (here, *here.parents)
-            if (folder / "dvc.yaml").exists() or (folder / "mlruns" / _MANIFEST).exists()
-        )
-        store = cls(next(projects, here) / "mlruns")
-        uri = os.environ.get("MLFLOW_TRACKING_URI") or store.uri
+        """The store of the project that the working folder lies in; None if the environment names another."""
+        store = cls((_project() or Path.cwd()) / "mlruns")
+        uri = named_store() or store.uri
         return store if Path(uri.removeprefix("sqlite:///")).resolve() == store.database.resolve() else None
 
     @property
@@ -72,20 +80,29 @@ class LocalStore:
     def artifacts(self) -> Path:
         return self.folder / "artifacts"
 
-    def lock(self) -> FileLock:
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Lock the store, make it if it is missing, and mend it if it has moved."""
         if {"%", "?"} & set(str(self.folder)):
             raise InputError(f"{self.folder}: MLflow cannot open a database whose path has `%` or `?` in it")
-        return FileLock(self.folder / ".lock")
+        with FileLock(self.folder / ".lock"):
+            if not self.database.exists():
+                self._create()
+            self._follow_move()
+            yield
 
-    def require(self) -> None:
-        if not self.database.exists():
-            raise InputError(
-                f"{self.folder}: holds no registry yet; `make run` or `uarchlab train --register` makes one, "
-                "and MLFLOW_TRACKING_URI names another"
-            )
+    def _create(self) -> None:
+        """The database appears whole: MLflow cannot open one whose creation was interrupted."""
+        from uarchlab.tracking import mlflow_api  # noqa: F401 (it turns telemetry off)
 
-    def settle(self) -> None:
-        """MLflow stores absolute paths: if the folder has moved, rewrite them. Needs the lock."""
+        # isort: split
+        from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
+
+        with replacing_file(self.database) as draft:
+            SqlAlchemyStore(f"sqlite:///{draft}", self.artifacts.as_uri()).engine.dispose()
+
+    def _follow_move(self) -> None:
+        """MLflow stores absolute paths."""
         with self._connect() as connection:
             connection.execute("SELECT 1 FROM experiments")  # MLflow would retry a damaged file for minutes
         previous = self._recorded_location()
@@ -103,36 +120,31 @@ class LocalStore:
         write_json(self.folder / _MANIFEST, {"format": FORMAT, "location": str(self.folder)})
 
     def model_folder(self, address: str) -> Path | None:
-        """The folder of `models:/NAME/STAGE`, `/VERSION` or `@ALIAS`; None leaves the address to MLflow."""
-        self.require()
-        if self._recorded_location() != self.folder or not (parts := _ADDRESS.fullmatch(address)):
+        """The folder of a numbered version, or of a Production on which stage and alias agree. None: ask MLflow."""
+        parts = ADDRESS.fullmatch(address)
+        if not parts or not self._holds_registry() or self._recorded_location() != self.folder:
             return None
         with self._connect() as connection:
-            found = connection.execute(_LOOK_UP, parts.groupdict()).fetchone()
-        return Path(unquote(urlparse(found[0]).path)) if found and found[0].startswith("file:") else None
-
-    def arrange(self, name: str, stages: Mapping[int, str], aliases: Mapping[str, int | None], replaced: str) -> None:
-        """Set a model's stages, aliases and `replaced` tag in one transaction. MLflow takes one for each."""
-        with self._connect() as connection:
-            connection.executemany(
-                "UPDATE model_versions SET current_stage = ?, last_updated_time = ? WHERE name = ? AND version = ?",
-                [(stage, time.time_ns() // 1_000_000, name, version) for version, stage in stages.items()],
-            )
-            for alias, version in aliases.items():
-                connection.execute("DELETE FROM registered_model_aliases WHERE name = ? AND alias = ?", (name, alias))
-                if version:
-                    insert = "INSERT INTO registered_model_aliases (name, alias, version) VALUES (?, ?, ?)"
-                    connection.execute(insert, (name, alias, version))
-            tag = "INSERT OR REPLACE INTO registered_model_tags (name, key, value) VALUES (?, 'replaced', ?)"
-            connection.execute(tag, (name, replaced))
+            rows = connection.execute(_VERSIONS, parts.groupdict()).fetchall()
+        if (parts["alias"] or parts["version"].lower()) == "production":
+            found = [
+                location if staged and aliased else "" for _, location, staged, aliased in rows if staged or aliased
+            ]
+        else:
+            found = [location for number, location, _, _ in rows if str(number) == parts["version"]]
+        return Path(unquote(urlparse(found[0]).path)) if len(found) == 1 and found[0].startswith("file:") else None
 
     def is_up_to_date(self, outputs: str) -> bool:
         """Whether the outputs with this hash were the last to be logged, and the store is untouched since."""
         mark = self.folder / _MARK
-        return mark.exists() and self.database.exists() and json.loads(mark.read_bytes()) == self._state(outputs)
+        return mark.exists() and self._holds_registry() and json.loads(mark.read_bytes()) == self._state(outputs)
 
     def mark_up_to_date(self, outputs: str) -> None:
-        write_json(self.folder / _MARK, self._state(outputs))
+        if self._holds_registry():
+            write_json(self.folder / _MARK, self._state(outputs))
+
+    def _holds_registry(self) -> bool:
+        return self.database.exists() and not os.environ.get("MLFLOW_REGISTRY_URI")
 
     def _state(self, outputs: str) -> list[object]:
         return [outputs, str(self.folder), self.database.stat().st_mtime_ns, self.database.stat().st_size]

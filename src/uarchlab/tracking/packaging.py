@@ -1,44 +1,59 @@
-"""Package a localizer as an MLflow model, with a signature and no pickle."""
+"""Write a folder in MLflow's model format, with a signature and no pickle.
 
-import warnings
-from collections.abc import Callable
-from importlib.metadata import distributions
+The format is four small text files beside the data. Importing MLflow to write them takes longer than most fits.
+"""
+
+import json
+import platform
+from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import distributions, version
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-import mlflow.pyfunc
-from mlflow.models import Model, ModelSignature
-from mlflow.types.schema import AnyType, ColSpec, Schema
+import yaml
 
-from uarchlab.localize.model import Localizer
 from uarchlab.support.outputs import replacing
-from uarchlab.tracking.model_folder import DATA, KIND
 
+KIND = "model"
 # uarchlab itself is not listed: an installer would look for that name in a public index.
 _LIBRARIES = ["mlflow", "numpy", "pandas", "pyarrow", "pydantic", "scipy", "tqdm", "xgboost", "xgboost-cpu"]
 
-# An example would copy rows of the user's data into every model.
-warnings.filterwarnings("ignore", message=".*An input example was not provided")
+Schema = Sequence[Mapping[str, object]]
 
 
-def write_model(localizer: Localizer, folder: Path) -> None:
-    write_pyfunc(folder, DATA.name, localizer.save, _flavour)
+def columns(types: Mapping[str, str], required: bool = True) -> list[dict[str, object]]:
+    """Columns of a signature. A type is `string`, `double` or `any`."""
+    return [{"type": kind, "name": name, "required": required} for name, kind in types.items()]
 
 
 def write_pyfunc(
-    folder: Path, data_name: str, save: Callable[[Path], None], flavour: Callable[[Path], dict[str, Any]]
+    folder: Path, data: Path, save: Callable[[Path], None], loader_module: str, signature: Mapping[str, Schema]
 ) -> None:
-    """The folder carries no time or random identifier, so the same model gives the same bytes."""
-    description = Model(model_uuid=None)
-    del description.utc_time_created
+    """`save` fills the folder `data`, which is `data/<kind>`. `signature` has any of inputs, outputs and params.
+
+    The folder carries no time or random identifier, so the same model gives the same bytes.
+    """
+    python = platform.python_version()
+    pins = [f"{name}=={found.version}" for name in _LIBRARIES for found in islice(distributions(name=name), 1)]
+    environments = {"conda": "conda.yaml", "virtualenv": "python_env.yaml"}
+    flavor = {"loader_module": loader_module, "data": data.as_posix(), "env": environments, "python_version": python}
+    files = {
+        "MLmodel": {
+            "flavors": {"python_function": flavor},
+            "mlflow_version": version("mlflow"),
+            "signature": {part: json.dumps(schema) for part, schema in signature.items()},
+        },
+        "conda.yaml": {"channels": ["conda-forge"], "dependencies": [f"python={python}", "pip", {"pip": pins}]},
+        "python_env.yaml": {"python": python, "build_dependencies": ["pip"], "dependencies": ["-r requirements.txt"]},
+    }
     with replacing(folder, KIND) as draft:
-        data = draft.with_name(data_name)
         try:
-            save(data)
+            save(draft / data)
         finally:
-            _require_room(data)
-        mlflow.pyfunc.save_model(str(draft), mlflow_model=description, **flavour(data))
+            _require_room(draft / data)
+        (draft / "requirements.txt").write_text("\n".join(pins))
+        for name, content in files.items():
+            (draft / name).write_text(yaml.safe_dump(content))
 
 
 def _require_room(folder: Path) -> None:
@@ -48,29 +63,3 @@ def _require_room(folder: Path) -> None:
             size = file.tell()
             file.write(b"\0")
             file.truncate(size)
-
-
-def log_model(folder: Path) -> str:
-    """Log the model in `folder` to the active run, and return its identifier."""
-    return mlflow.pyfunc.log_model(name="model", **_flavour(folder / DATA)).model_id
-
-
-def pinned(libraries: list[str]) -> list[str]:
-    """Those of `libraries` that are installed, with their versions."""
-    return [f"{name}=={found.version}" for name in libraries for found in islice(distributions(name=name), 1)]
-
-
-def _flavour(data: Path) -> dict[str, Any]:
-    return {
-        "loader_module": "uarchlab.tracking.serving",
-        "data_path": str(data),
-        "signature": _signature(),
-        "pip_requirements": pinned(_LIBRARIES),
-    }
-
-
-def _signature() -> ModelSignature:
-    """The input has no schema: MLflow would drop the columns that one does not name, such as a second core's stats."""
-    return ModelSignature(
-        outputs=Schema([ColSpec("string", "design"), ColSpec("string", "verdict"), ColSpec(AnyType(), "ranking")])
-    )

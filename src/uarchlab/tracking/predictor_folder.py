@@ -1,6 +1,6 @@
 """A co-design predictor in MLflow's model format, and what `mlflow.pyfunc.load_model` gives for one.
 
-Stored models name this module, so it stays here. Reading one does not need MLflow.
+Stored models name this module, so it stays here.
 """
 
 from dataclasses import dataclass
@@ -12,8 +12,9 @@ import pandas as pd
 from uarchlab.codesign.predictors.answers import predictions
 from uarchlab.codesign.predictors.model import MODEL_FILE, Predictor
 from uarchlab.codesign.tables.checks import checked_programs
-from uarchlab.codesign.tables.reading import read_run_table
+from uarchlab.codesign.tables.reading import KEYS, TOTALS, read_run_table
 from uarchlab.support.manifests import require_model
+from uarchlab.tracking.packaging import columns, write_pyfunc
 from uarchlab.tracking.request import request_folder, save_table
 
 DATA = Path("data/predictor")
@@ -23,6 +24,20 @@ def read_predictor(folder: Path) -> Predictor:
     """Nothing in the folder is unpickled or run."""
     require_model(folder, DATA / MODEL_FILE, "a co-design predictor")
     return Predictor.load(folder / DATA)
+
+
+def write_predictor(predictor: Predictor, folder: Path) -> None:
+    optional = dict.fromkeys([*TOTALS, *predictor.counters, *predictor.parameters], "any")
+    signature = {
+        "inputs": columns(dict.fromkeys(KEYS, "string")) + columns(optional, required=False),
+        "outputs": columns({"program": "string", "architecture": "string"})
+        + columns(dict.fromkeys(["predicted", "low", "high"], "double")),
+        "params": [
+            {"name": "metric", "type": "string", "default": "cycles", "shape": None},
+            {"name": "include_tuned", "type": "boolean", "default": False, "shape": None},
+        ],
+    }
+    write_pyfunc(folder, DATA, predictor.save, __name__, signature)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from uarchlab.support.errors import InputError
 @contextmanager
 def request_folder() -> Iterator[Path]:
     """Bad input is raised as MLflow's own error, the only kind whose message its server passes on."""
-    from mlflow.exceptions import BAD_REQUEST, MlflowException
+    from uarchlab.tracking.mlflow_api import BAD_REQUEST, MlflowException
 
     with tempfile.TemporaryDirectory() as scratch:
         try:

@@ -1,86 +1,136 @@
-"""Log trained and evaluated models as MLflow runs, and register them."""
+"""Log records as MLflow runs, and register their models. Every kind of model goes this one way."""
 
 import json
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+import time
+from collections.abc import Iterator, Mapping, Sequence
 
-import mlflow
-from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Run
-
-from uarchlab.localize.model import CARD_FILE, FORMAT
-from uarchlab.localize.results import HoldoutResult
-from uarchlab.support.digests import digest_of, folder_digest
-from uarchlab.support.errors import InputError
-from uarchlab.support.manifests import read_manifest
-from uarchlab.tracking.model_folder import DATA
-from uarchlab.tracking.packaging import log_model
+from uarchlab.support.digests import digest_of, file_digest, folder_digest
+from uarchlab.tracking.mlflow_api import entities
+from uarchlab.tracking.promotions import STAGING, RegisteredModel, Version
 from uarchlab.tracking.provenance import provenance
-from uarchlab.tracking.registry import PREFIX, STAGING, RegisteredModel, Version
-from uarchlab.tracking.run_metrics import evaluation_metrics
-from uarchlab.tracking.store import Store, open_store, unless_it_exists
+from uarchlab.tracking.record import Experiment, Record
+from uarchlab.tracking.store import Store, ignoring, open_store
+
+_DESCRIPTION = "mlflow.note.content"
+_EXISTS = "RESOURCE_ALREADY_EXISTS"  # another client of the server may have just made it
 
 
-@dataclass(frozen=True)
-class Trial:
-    """One method on one dataset. `report` is a folder of its evaluation, if there are test designs."""
-
-    model: Path
-    report: Path | None
-    holdout: HoldoutResult
-    parameters: Mapping[str, object]
-    cost: Mapping[str, float]
-
-
-@dataclass(frozen=True)
-class TrackedDataset:
-    name: str
-    path: Path
-    digest: str
-
-
-def checked_name(name: str, prefix: str = PREFIX) -> str:
-    """The dataset's part of a registered model's name."""
-    if not re.fullmatch(r"\w[\w.-]{0,99}", dataset := name.removeprefix(prefix), re.ASCII):
-        raise InputError(f"{dataset!r} cannot name a registered model; use letters, digits, `-`, `_` and `.`")
-    return dataset
-
-
-def register_trials(dataset: TrackedDataset, trials: Sequence[Trial], comparison: Path | None = None) -> list[Version]:
-    """Log and register whatever the store lacks, and fill an empty Production. Returns each trial's version.
-
-    An ensemble comes after its members. `comparison` is a folder of plots of all the trials, for a run of its own.
-    """
-    checked_name(dataset.name)
+def log_runs(experiment: Experiment, records: Sequence[Record]) -> None:
+    """A new run for each record."""
     with open_store(create=True) as store:
-        experiment = Experiment(store, dataset)
-        versions = [experiment.register(trial) for trial in trials]
-        if comparison:
-            runs = experiment.run_ids
-            experiment.run("comparison", digest_of(runs), runs, lambda run: mlflow.log_artifacts(str(comparison)))
-        return experiment.settle(versions, trials[0].holdout.digest)
+        log = _Log(store, experiment)
+        for record in records:
+            log.add(record)
 
 
-class Experiment:
-    """One dataset's runs, and its registered model of the same name."""
+def register_runs(experiment: Experiment, records: Sequence[Record]) -> list[Version]:
+    """Log the records that the store lacks, and return a version for each that has a model and its validation.
 
-    def __init__(self, store: Store, dataset: TrackedDataset, prefix: str = PREFIX) -> None:
-        self.client, self.dataset = store.client, dataset
-        self.model = RegisteredModel(store, prefix + dataset.name)
+    A new version enters Staging, and the best of them fills an empty Production. Once someone has emptied Production,
+    only a model from a new run can fill it.
+    """
+    with open_store(create=True) as store:
+        log, numbers, new = _Log(store, experiment), [], []
+        for record in records:
+            known = log.find(record)
+            run = known or log.add(record)
+            if record.model and record.validation:
+                numbers.append(log.register(record, run))
+                new += [] if known else numbers[-1:]
+        if not numbers:
+            return []
+        model = RegisteredModel(store.client, experiment.name)
+        model.stages |= {number: STAGING for number in numbers if model.stages[number] == "None"}
+        staged = [model.get(n) for n in (new if model.replaced else numbers) if model.stages[n] == STAGING]
+        if staged and not model.production:
+            model.promote(max(staged, key=lambda version: (version.validation_score, version.version)).version)
+        model.save()
+        return [model.get(number) for number in numbers]
+
+
+class _Log:
+    """One experiment, in an open store."""
+
+    def __init__(self, store: Store, experiment: Experiment) -> None:
+        self.store, self.client, self.experiment = store, store.client, experiment
+        self.provenance = provenance()
         self.run_ids: dict[str, str] = {}
-        if not self.client.get_experiment_by_name(self.model.name):
-            kind = {"mlflow.experimentKind": "custom_model_development"}
-            with unless_it_exists():
-                self.client.create_experiment(self.model.name, store.artifact_location(self.model.name), kind)
-        found = self.client.get_experiment_by_name(self.model.name)
+        if not self.client.get_experiment_by_name(experiment.name):
+            location = (store.local.artifacts / experiment.name).as_uri() if store.local else None
+            with ignoring(_EXISTS):
+                self.client.create_experiment(
+                    experiment.name, location, {"mlflow.experimentKind": "custom_model_development"}
+                )
+        found = self.client.get_experiment_by_name(experiment.name)
         assert found
         self.id = found.experiment_id
         if found.lifecycle_stage == "deleted":
             self.client.restore_experiment(self.id)
+        if _DESCRIPTION not in found.tags:
+            self.client.set_experiment_tag(self.id, _DESCRIPTION, experiment.description)
         if store.local:
             self._delete_unfinished()
+
+    def find(self, record: Record) -> entities.Run | None:
+        finished = f"tags.fingerprint = '{self._fingerprint(record)}' AND attributes.status = 'FINISHED'"
+        if run := next(iter(self.client.search_runs([self.id], finished, max_results=1)), None):
+            self.run_ids[record.name] = run.info.run_id
+        return run
+
+    def add(self, record: Record) -> entities.Run:
+        client, end = self.client, time.time_ns() // 1_000_000
+        start = end - round(1000 * record.seconds)
+        members = {name: self.run_ids[name] for name in record.members if name in self.run_ids}
+        links = ", ".join(f"[{name}](#/experiments/{self.id}/runs/{run})" for name, run in members.items())
+        tags = self.provenance | {f"member.{name}": run for name, run in members.items()}
+        tags[_DESCRIPTION] = record.description + (f" Made of {links}." if links else "")
+        tags["fingerprint"] = self._fingerprint(record)
+        name = "-".join(filter(None, [record.name, tags.get("dvc_experiment")]))
+        run_id = self.run_ids[record.name] = client.create_run(self.id, start, tags, name).info.run_id
+
+        given = dict(_flat(record.parameters))
+        if path := self.experiment.dataset:
+            given["dataset"] = dataset = self.experiment.name.partition("-")[2]
+            used = entities.Dataset(dataset, self.experiment.digest, "local", json.dumps({"uri": str(path)}))
+            context = entities.InputTag("mlflow.data.context", "training" if record.model else "evaluation")
+            client.log_inputs(run_id, [entities.DatasetInput(used, [context])])
+        parameters = [entities.Param(key, str(value)) for key, value in given.items()]
+        client.log_batch(run_id, list(_metrics(record, start)), parameters, synchronous=True)
+        for place, path in record.artifacts.items():
+            (client.log_artifacts if path.is_dir() else client.log_artifact)(run_id, str(path), place or None)
+        if record.model:
+            model_id = client.create_logged_model(self.id, "model", run_id).model_id
+            client.log_model_artifacts(model_id, str(record.model))
+            client.finalize_logged_model(model_id, "READY")
+            client.log_outputs(run_id, [entities.LoggedModelOutput(model_id, step=0)])
+        client.set_terminated(run_id, end_time=end)
+        return client.get_run(run_id)
+
+    def register(self, record: Record, run: entities.Run) -> int:
+        """The number of the version of this record's model; it is made from `run` if there is none."""
+        assert record.validation
+        client, name, score = self.client, self.experiment.name, record.validation.score
+        fingerprint = _model_fingerprint(record)
+        if known := client.search_model_versions(f"name = '{name}' AND tags.fingerprint = '{fingerprint}'"):
+            return min(int(version.version) for version in known)
+        with ignoring(_EXISTS):
+            client.create_registered_model(name, description=self.experiment.description)
+        model = client.get_logged_model(run.outputs.model_outputs[0].model_id)
+        tags = {"method": record.name, "validation_score": str(score), "validation_set": record.validation.digest}
+        version = client.create_model_version(
+            name,
+            model.artifact_location,
+            run.info.run_id,
+            tags | {"fingerprint": fingerprint},
+            description=f"{record.description} Validation score {score:.4f}.",
+            model_id=model.model_id if self.store.uri == self.store.registry_uri else None,
+        )
+        return int(version.version)
+
+    def _fingerprint(self, record: Record) -> str:
+        """Metrics are left out, since measured times differ between runs of the same work."""
+        files = [(folder_digest if path.is_dir() else file_digest)(path) for path in record.artifacts.values()]
+        return digest_of([record.name, record.parameters, files, _model_fingerprint(record), self.experiment.digest])
 
     def _delete_unfinished(self) -> None:
         """The local store is locked, so a run of ours that is not finished was cut short."""
@@ -89,63 +139,22 @@ class Experiment:
                 self.client.delete_logged_model(model.model_id)
             self.client.delete_run(run.info.run_id)
 
-    def register(self, trial: Trial) -> Version:
-        card = read_manifest(trial.model / DATA / CARD_FILE, FORMAT)
-        method, holdout = card["method"], trial.holdout
-        fingerprint = digest_of([folder_digest(trial.model / DATA), holdout.digest, holdout.score])
-        parameters = {"method": method, "dataset": self.dataset.name, "seed": card["seed"], **trial.parameters}
-        parameters |= {"validation_architectures": ", ".join(holdout.architectures), **dict(_flat(card["settings"]))}
 
-        def log(run: Run) -> None:
-            mlflow.log_params(parameters)
-            mlflow.set_tag("model_id", log_model(trial.model))
-            mlflow.log_metrics({"validation_score": holdout.score, **trial.cost, **card["diagnostics"]})
-            if trial.report:
-                # Time follows the step, since some of the UI's charts are drawn against time.
-                points = evaluation_metrics(trial.report)
-                metrics = [Metric(key, value, run.info.start_time + step, step) for key, value, step in points]
-                self.client.log_batch(run.info.run_id, metrics)
-                mlflow.log_artifacts(str(trial.report), "evaluation")
-
-        members = {name: self.run_ids[name] for name in card["settings"].get("members", []) if name in self.run_ids}
-        report = trial.report and folder_digest(trial.report)
-        run = self.run(method, digest_of([fingerprint, self.dataset.digest, parameters, report]), members, log)
-        self.run_ids[method] = run.info.run_id
-        return self.version(run, method, holdout.score, holdout.digest, fingerprint)
-
-    def version(self, run: Run, method: str, score: float, validation_set: str, fingerprint: str) -> Version:
-        """The version with this fingerprint. A new one is of the model that `run` logged, and enters Staging."""
-        version = next((known for known in self.model.versions() if known.fingerprint == fingerprint), None)
-        if not version:
-            tags = {"method": method, "validation_score": str(score), "validation_set": validation_set}
-            version = self.model.add(run.data.tags["model_id"], run.info.run_id, tags | {"fingerprint": fingerprint})
-        if version.stage == "None":
-            self.model.move({version.version: STAGING})
-        return version
-
-    def settle(self, versions: Sequence[Version], validation_set: str) -> list[Version]:
-        """Fill an empty Production, and return `versions` as they then stand."""
-        self.model.fill_production(validation_set)
-        return [self.model.get(version.version) for version in versions]
-
-    def run(self, name: str, fingerprint: str, members: Mapping[str, str], log: Callable[[Run], None]) -> Run:
-        """The finished run with this fingerprint; `log` fills a new one. `members` are runs that it links to."""
-        finished = f"tags.fingerprint = '{fingerprint}' AND attributes.status = 'FINISHED'"
-        if found := self.client.search_runs([self.id], finished, max_results=1):
-            return found[0]
-        tags = {"fingerprint": fingerprint, **provenance()} | {f"member.{key}": run for key, run in members.items()}
-        links = ", ".join(f"[{key}](#/experiments/{self.id}/runs/{run})" for key, run in members.items())
-        name = "-".join(filter(None, [name, tags.get("dvc_experiment")]))
-        description = f"Made of {links}." if links else None
-        # Nested, since the caller may have a run of their own open.
-        with mlflow.start_run(None, self.id, name, nested=True, tags=tags, description=description) as run:
-            source = json.dumps({"uri": str(self.dataset.path)})
-            used = Dataset(self.dataset.name, self.dataset.digest, "local", source)
-            self.client.log_inputs(run.info.run_id, [DatasetInput(used, [InputTag("mlflow.data.context", "training")])])
-            log(run)
-        return self.client.get_run(run.info.run_id)
+def _model_fingerprint(record: Record) -> str:
+    """Of the model's data and its validation. The rest of its folder changes with the libraries' versions."""
+    data = [folder_digest(path) for path in record.model.glob("data/*") if path.is_dir()] if record.model else []
+    return digest_of([*data, *([record.validation.digest, record.validation.score] if record.validation else [])])
 
 
-def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _metrics(record: Record, start: int) -> Iterator[entities.Metric]:
+    scores = ["0_validation_score", "validation_score"]
+    metrics = {**record.metrics, **(dict.fromkeys(scores, record.validation.score) if record.validation else {})}
+    for key, values in metrics.items():
+        for step, value in enumerate(values, start=1) if isinstance(values, list) else [(0, values)]:
+            # Time follows the step, since some of the UI's charts are drawn against time.
+            yield entities.Metric(key, float(value), start + step, step)
+
+
+def _flat(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
     for key, value in settings.items():
         yield from _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]

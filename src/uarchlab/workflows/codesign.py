@@ -1,5 +1,7 @@
 """Plan, predict and train on a co-design table."""
 
+import tempfile
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,19 +18,23 @@ from uarchlab.codesign.predictors.planning import DEFAULT_PLAN, plan_program
 from uarchlab.codesign.tables.checks import checked_programs, describe_failures, summarise_runs
 from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.codesign.tables.reading import read_run_table
+from uarchlab.support.digests import digest_of
 from uarchlab.support.errors import CheckError, InputError, listing
 from uarchlab.support.outputs import check_replaceable, replacing, write_json
 from uarchlab.support.settings import Settings
-from uarchlab.tracking.model_folder import KIND
-from uarchlab.tracking.predictor_folder import DATA, read_predictor
+from uarchlab.tracking.local_store import is_tracked
+from uarchlab.tracking.packaging import KIND
+from uarchlab.tracking.predictor_folder import read_predictor, write_predictor
+from uarchlab.tracking.record import PREDICTOR, checked_name
 from uarchlab.validation.checks import Failure
+from uarchlab.workflows.codesign_records import SECONDS_FILE, VALIDATION_FILE, predictor_experiment, predictor_record
 from uarchlab.workflows.load import read_address
+from uarchlab.workflows.logging import log_work, name_after
 
 if TYPE_CHECKING:
-    from uarchlab.tracking.registry import Version
+    from uarchlab.tracking.promotions import Version
 
 COMPLETION = "completion"
-VALIDATION_FILE = "validation.json"
 
 
 class TrainSettings(Settings):
@@ -93,23 +99,33 @@ def require_valid_runs(table: Path, report: Path, data_docs: Path) -> None:
 def train_predictor(
     table: str | Path, output: str | Path, method: str | None = None, seed: int = 0, register: str | None = None
 ) -> TrainedPredictor:
-    """Write an MLflow model. One that is registered is not fitted on its validation architectures."""
-    from uarchlab.tracking import predictors as tracking
+    """Write an MLflow model, and log a run where there is a project or a tracking server.
 
-    method, output = method or DEFAULT_METHOD, Path(output)
+    One that is registered is not fitted on its validation architectures.
+    """
+    started, method, output = time.perf_counter(), method or DEFAULT_METHOD, Path(output)
+    name = name_after(Path(table)) if register is None else checked_name(register, PREDICTOR)
     check_replaceable(output, KIND)
     programs = _read(table)
-    if register is None:
-        model = Predictor.fit(programs, method, seed)
-        tracking.write_predictor(model, output)
+    training, aside = (programs, []) if register is None else _hold_out(programs)
+    model = Predictor.fit(training, method, seed)
+    validation = validate_predictor(model, aside) if aside else None
+    write_predictor(model, output)
+    if register is None and not is_tracked():
         return TrainedPredictor(model)
 
-    dataset = tracking.tracked_table(register, Path(table), programs)
-    training, aside = _hold_out(programs)
-    model = Predictor.fit(training, method, seed)
-    validation = validate_predictor(model, aside)
-    tracking.write_predictor(model, output)
-    return TrainedPredictor(model, validation, tracking.register_predictors(dataset, {output / DATA: validation})[0])
+    parts = (part for runs in programs for part in (runs.counters, runs.parameters, runs.cycles, runs.energy))
+    experiment = predictor_experiment(name, Path(table), digest_of([digest_of(part.to_csv()) for part in parts]))
+    with tempfile.TemporaryDirectory() as scratch:
+        write_predictor(model, copy := Path(scratch, "model"))  # another process may have replaced `output` by now
+        record = predictor_record(copy, validation, time.perf_counter() - started)
+        if register is None:
+            log_work(experiment, record)
+            return TrainedPredictor(model)
+
+        from uarchlab.tracking.runs import register_runs
+
+        return TrainedPredictor(model, validation, *register_runs(experiment, [record]))
 
 
 def train_on_plan(table: Path, output: Path, settings: TrainSettings) -> None:
@@ -118,9 +134,11 @@ def train_on_plan(table: Path, output: Path, settings: TrainSettings) -> None:
     training = [runs.tuned_on(plan_program(runs, settings.tuned, seed=settings.seed)) for runs in candidates]
     with replacing(output, "predictors") as draft:
         for method in settings.methods:
+            started = time.perf_counter()
             predictor = Predictor.fit(training, method, settings.seed)
-            predictor.save(draft / method / "predictor")
+            write_predictor(predictor, draft / method / "model")
             write_json(draft / method / VALIDATION_FILE, validate_predictor(predictor, aside).model_dump())
+            write_json(draft / method / SECONDS_FILE, round(time.perf_counter() - started, 3))
 
 
 def load_predictor(model: str | Path) -> PredictorModel:

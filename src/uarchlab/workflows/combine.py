@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from uarchlab.localize.paper import combining
-from uarchlab.tracking.packaging import write_model
+from uarchlab.tracking.model_folder import write_model
 from uarchlab.workflows.load import Model, load_model
 
 

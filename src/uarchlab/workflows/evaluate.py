@@ -1,9 +1,11 @@
 """Evaluate a model on a dataset."""
 
+import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
-from uarchlab.localize.cost import model_size
+from uarchlab.localize.cost import model_size, stopwatch
 from uarchlab.localize.evaluation.accuracy import Evaluation, evaluate_on, score_holdout
 from uarchlab.localize.evaluation.answer_cost import answer_cost
 from uarchlab.localize.model import Localizer
@@ -14,10 +16,14 @@ from uarchlab.support.errors import InputError
 from uarchlab.support.outputs import write_json
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import read_dataset
+from uarchlab.tracking.local_store import is_tracked
+from uarchlab.tracking.record import Record
 from uarchlab.validation.checks import Failure
 from uarchlab.validation.design_checks import summarise_designs
 from uarchlab.validation.report import describe
 from uarchlab.workflows.load import load_model
+from uarchlab.workflows.localizer_records import evaluation_metrics, localizer_experiment
+from uarchlab.workflows.logging import log_work, name_after
 from uarchlab.workflows.splitting import Splits
 
 _LABEL_CHECKS = (
@@ -30,11 +36,30 @@ _LABEL_CHECKS = (
 
 
 def evaluate(model: str | Path, dataset: str | Path, output: str | Path | None = None) -> Evaluation:
-    """Evaluate on the test designs. Tables and plots go to the folder `output`, if one is given."""
+    """Evaluate on the test designs. Tables and plots go to the folder `output`, if one is given.
+
+    In a project, or with a tracking server, the evaluation is logged as an MLflow run.
+    """
+    started = time.perf_counter()
     localizer, data = load_model(model), read_dataset(Path(dataset))
     if errors := _label_errors(data, localizer.card.units):
         raise InputError(f"{dataset}: the labels cannot be used\n{describe(errors)}")
-    return _test(localizer, data, Path(dataset).resolve().name, Path(output) if output else None)
+    source, method = Path(dataset), localizer.card.method
+    if not is_tracked():
+        return _test(localizer, data, source.resolve().name, Path(output) if output else None)
+    with tempfile.TemporaryDirectory() as scratch:
+        report = Path(output or Path(scratch, REPORT_FOLDER))
+        evaluation = _test(localizer, data, source.resolve().name, report)
+        record = Record(
+            f"evaluate-{method}",
+            f"The localizer `{model}`, on the test designs of `{dataset}`.",
+            time.perf_counter() - started,
+            {"method": method, "model": str(model)},
+            evaluation_metrics(report),
+            {"evaluation": report},
+        )
+        log_work(localizer_experiment(name_after(source), source, data.digest()), record)
+    return evaluation
 
 
 def write_results(localizer: Localizer, model: Path, splits: Splits, name: str, folder: Path) -> dict[str, Any]:
@@ -43,16 +68,18 @@ def write_results(localizer: Localizer, model: Path, splits: Splits, name: str, 
     `model` is the folder of `localizer`, and `name` the dataset's. Returns the headline figures.
     """
     assert splits.validation is not None
-    holdout, diagnostics = score_holdout(localizer, splits.validation), localizer.card.diagnostics
+    accuracy, diagnostics = {}, localizer.card.diagnostics
+    with stopwatch("evaluation") as cost:
+        holdout = score_holdout(localizer, splits.validation)
+        cost |= answer_cost(localizer, splits.validation) | model_size(model)
+        if (splits.data.designs["split"] == "test").any():
+            evaluation = _test(localizer, splits.data, name, folder / REPORT_FOLDER)
+            write_csv(evaluation.overall.drop_duplicates("k"), folder / "top_k.csv")
+            write_csv(evaluation.bugs[["unit", "predicted"]], folder / "predictions.csv")
+            accuracy = headline(evaluation)
     write_json(folder / HOLDOUT_FILE, holdout.model_dump())
     write_json(folder / DIAGNOSTICS_FILE, diagnostics)
-    write_json(folder / ANSWER_COST_FILE, answer_cost(localizer, splits.validation) | model_size(model))
-    accuracy = {}
-    if (splits.data.designs["split"] == "test").any():
-        evaluation = _test(localizer, splits.data, name, folder / REPORT_FOLDER)
-        write_csv(evaluation.overall.drop_duplicates("k"), folder / "top_k.csv")
-        write_csv(evaluation.bugs[["unit", "predicted"]], folder / "predictions.csv")
-        accuracy = headline(evaluation)
+    write_json(folder / ANSWER_COST_FILE, cost)
     return {"validation_score": holdout.score, **accuracy, "diagnostics": diagnostics}
 
 

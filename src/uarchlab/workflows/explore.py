@@ -1,5 +1,6 @@
 """The best design for some programs, with the compiler tuned for each: `codesign explore`."""
 
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -15,6 +16,9 @@ from uarchlab.reports.codesign.exploration import KIND, write_exploration
 from uarchlab.support.errors import InputError
 from uarchlab.support.outputs import check_replaceable
 from uarchlab.support.progress import counting
+from uarchlab.tracking.local_store import is_tracked
+from uarchlab.workflows.codesign_records import EXPLORATIONS, exploration_record
+from uarchlab.workflows.logging import log_work
 from uarchsim.errors import SimulationError
 from uarchsim.flags.space import load_space
 from uarchsim.inorder import space as embedded
@@ -41,6 +45,7 @@ def explore(
     The built-in simulator gives every design exactly. With a `simulator` command or a `budget`, the designs are
     searched. The report goes into the folder `output`, if one is given.
     """
+    started = time.perf_counter()
     check_metric(metric)
     cache = Path(cache)
     if output:
@@ -94,4 +99,7 @@ def explore(
     )
     if output:
         write_exploration(exploration, Path(output))
+    if is_tracked():
+        options = {"flag_space": flag_space, "settings": settings, "budget": budget, "seed": seed}
+        log_work(EXPLORATIONS, exploration_record(exploration, options, output, time.perf_counter() - started))
     return exploration

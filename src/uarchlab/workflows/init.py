@@ -16,7 +16,7 @@ from uarchlab.localize.method_files import BEST_METHOD
 from uarchlab.localize.selection import SelectionSettings
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.outputs import write_text
-from uarchlab.tracking.runs import checked_name
+from uarchlab.tracking.record import checked_name
 from uarchlab.validation.trace_checks import Limits
 
 # Each file's template. dvc.yaml comes last, so that a layout that was cut short can be finished.
@@ -43,12 +43,25 @@ def init(folder: str | Path, name: str = "own") -> Path:
         raise InputError(f"{folder}: has {listing(present)} already; choose another folder")
 
     (folder / RUNS).mkdir(parents=True, exist_ok=True)
-    git = subprocess.run(["git", "init", "--quiet"], cwd=folder, capture_output=True, text=True, check=False)
-    if git.returncode:
+    if (git := _git(folder, "init", "--quiet")).returncode:
         raise InputError(f"{folder}: `git init` failed: {git.stderr.strip()}")
     for file, text in texts.items():
         write_text(folder / file, text)
+    if _git(folder, "rev-parse", "--verify", "HEAD").returncode:
+        _commit_first(folder)
     return folder
+
+
+def _commit_first(folder: Path) -> None:
+    """`dvc exp run` needs a commit to start from. It holds the new files alone."""
+    anonymous = ["-c", "user.name=uarchlab", "-c", "user.email=uarchlab@localhost"]
+    author = anonymous if _git(folder, "var", "GIT_AUTHOR_IDENT").returncode else []
+    _git(folder, "add", "--force", *_FILES)
+    _git(folder, *author, "commit", "--no-gpg-sign", "--message", "Lay out the project", *_FILES)
+
+
+def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(["git", *arguments], cwd=folder, capture_output=True, text=True, check=False)
 
 
 def _render(name: str) -> dict[str, str]:

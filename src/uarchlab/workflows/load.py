@@ -1,6 +1,8 @@
 """Load a model from a folder or from the registry, and ask it about runs on disk."""
 
+import time
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,12 +16,16 @@ from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.runs import read_run
 from uarchlab.tracking.local_store import LocalStore
 from uarchlab.tracking.model_folder import read_model
+from uarchlab.workflows.logging import log_answer
 
 Loaded = TypeVar("Loaded")
 Run = str | Path | Dataset
 
 
+@dataclass(frozen=True)
 class Model(Localizer):
+    address: str | None = field(default=None, compare=False)
+
     def locate(
         self,
         run: Run,
@@ -29,13 +35,16 @@ class Model(Localizer):
         *,
         tolerance: float | None = None,
         noise: float | None = None,
+        log: bool = False,
     ) -> list[Answer]:
         """An answer for each design in `run`: one design's folder of raw runs, or a dataset.
 
         `reference` is one known-good design to compare with, and `architecture` holds the intended parameters, or
         names their file. `html` is a file to write the answers to, as a page. Against a reference, `tolerance` is
         the loss that is no regression yet, and `noise` that of one run where the runs give no evidence, in percent.
+        `log` records the answers as an MLflow run.
         """
+        started = time.perf_counter()
         tolerated = Tolerance.parse({"tolerance": tolerance, "noise": noise}, "locate")
         parameters = None if architecture is None else self._parameters(architecture)
         dataset = _read(run)
@@ -54,6 +63,11 @@ class Model(Localizer):
             from uarchlab.reports.answer_page import write_answers
 
             write_answers(answers, prepared, self.method.pipeline, Path(html))
+        if log:
+            asked_with = {"run": run, "reference": reference, "architecture": architecture}
+            question = {key: "a dataset" if isinstance(value, Dataset) else value for key, value in asked_with.items()}
+            question |= {"model": self.address, "method": self.card.method, "tolerance": tolerance, "noise": noise}
+            log_answer("locate", answers, question, time.perf_counter() - started, Path(html) if html else None)
         return answers
 
     def _parameters(self, architecture: str | Path | Mapping[str, float | str]) -> Mapping[str, float | str]:
@@ -70,7 +84,7 @@ def _read(run: Run) -> Dataset:
 def load_model(model: str | Path) -> Model:
     """`model` is a folder in MLflow's model format, or an address such as `models:/NAME/Production`."""
     localizer = read_address(model, read_model)
-    return Model(localizer.card, localizer.method)
+    return Model(localizer.card, localizer.method, str(model))
 
 
 def read_address(model: str | Path, read: Callable[[Path], Loaded]) -> Loaded:

@@ -3,6 +3,7 @@
 A stage is a process of its own, so each imports only what it runs.
 """
 
+import os
 import shutil
 from collections.abc import Callable
 from dataclasses import asdict
@@ -20,6 +21,7 @@ from uarchlab.support.digests import digest_of, folder_digest
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.outputs import write_json, write_text
 from uarchlab.support.settings import Settings
+from uarchlab.tracking.record import Experiment, Record
 
 Section = TypeVar("Section", bound=Settings)
 
@@ -43,6 +45,28 @@ def run_stage(name: str, arguments: list[str]) -> None:
     except TypeError as error:
         raise InputError(f"stage {name}: {error}") from error
     STAGES[name](*arguments)
+    if os.environ.get("DVC_EXP_NAME") and name.startswith(("train", "combine", "evaluate", "codesign_")):
+        _log_stage(name, *arguments)
+
+
+def _log_stage(name: str, dataset: str | None = None, method: str = "", *_: str) -> None:
+    """An experiment may stop before `register`, so its stages log their own work. `register` finds these runs."""
+    from uarchlab.workflows.codesign_records import predictor_records, study_records
+    from uarchlab.workflows.localizer_records import training_record
+    from uarchlab.workflows.logging import log_work
+
+    if dataset and name in ("train", "combine"):
+        cost = total_training_cost([RESULTS / dataset / method])
+        parameters = params("selection") | params("holdout")
+        records = [training_record(MODELS / dataset / method, parameters, cost, cost["training_seconds"])]
+    elif dataset and name == "evaluate":
+        records = [_record(dataset, method)]
+    elif name == "codesign_train":
+        records = list(predictor_records(PREDICTORS))
+    else:
+        records = list(study_records(STUDIES, name.removeprefix("codesign_")))
+    for record in records:
+        log_work(_experiment(dataset), record)
 
 
 def params(*keys: str) -> Any:
@@ -63,6 +87,29 @@ def _methods() -> list[str]:
 
 def _outcomes(dataset: str) -> list[Outcome]:
     return [read_outcome(method, RESULTS / dataset / method) for method in _methods()]
+
+
+def _locked() -> dict[str, Any]:
+    return yaml.load(Path("dvc.lock").read_bytes(), yaml.CSafeLoader)["stages"]
+
+
+def _experiment(dataset: str | None = None) -> Experiment:
+    """A dataset's, or else the co-design table's. Each is logged with its DVC hash."""
+    from uarchlab.workflows.codesign_records import predictor_experiment
+    from uarchlab.workflows.localizer_records import localizer_experiment
+
+    digest = _locked()[f"import@{dataset}" if dataset else "codesign_simulate"]["outs"][0]["md5"]
+    if dataset:
+        return localizer_experiment(dataset, RAW / dataset, digest)
+    return predictor_experiment(RUN_TABLE.name, RUN_TABLE, digest)
+
+
+def _record(dataset: str, method: str) -> Record:
+    from uarchlab.workflows.localizer_records import results_record
+
+    return results_record(
+        MODELS / dataset / method, RESULTS / dataset / method, params("selection") | params("holdout")
+    )
 
 
 @stage
@@ -204,27 +251,25 @@ def codesign_search() -> None:
 @stage
 def register() -> None:
     """DVC cannot see into MLflow, and does not run a stage that it restores from its cache. So this stage always
-    runs, and adds what is not there yet. Each dataset is logged with its DVC hash."""
+    runs, and adds what is not there yet."""
     from uarchlab.tracking.local_store import LocalStore
 
-    locked = yaml.load(Path("dvc.lock").read_bytes(), yaml.CSafeLoader)["stages"]
+    locked = _locked()
     locked.pop("register", None)
     outputs, store = digest_of([locked, params()]), LocalStore.find()
     if store and store.is_up_to_date(outputs):
         print("MLflow is up to date; `uarchlab models list` shows the registry.")
         return
 
-    from uarchlab.tracking.runs import TrackedDataset
-    from uarchlab.workflows.register import register_codesign, register_localizers
+    from uarchlab.tracking.runs import register_runs
+    from uarchlab.workflows.codesign_records import predictor_records, study_records
+    from uarchlab.workflows.localizer_records import comparison_record
 
     for name in params("datasets"):
-        dataset = TrackedDataset(name, RAW / name, locked[f"import@{name}"]["outs"][0]["md5"])
-        results = {MODELS / name / method: RESULTS / name / method for method in _methods()}
-        parameters = params("selection") | params("holdout")
-        print(*register_localizers(dataset, results, parameters, EXPERIMENTS / name), sep="\n")
+        records = [_record(name, method) for method in _methods()]
+        print(*register_runs(_experiment(name), [*records, comparison_record(records, EXPERIMENTS / name)]), sep="\n")
     if "codesign" in params():
-        table = TrackedDataset(RUN_TABLE.name, RUN_TABLE, locked["codesign_simulate"]["outs"][0]["md5"])
-        print(*register_codesign(table, PREDICTORS, STUDIES), sep="\n")
+        print(*register_runs(_experiment(), [*study_records(STUDIES), *predictor_records(PREDICTORS)]), sep="\n")
     if store:
         store.mark_up_to_date(outputs)
 

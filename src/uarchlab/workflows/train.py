@@ -1,8 +1,9 @@
 """Train a model on a stored dataset, and register it if asked."""
 
 import tempfile
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,14 +19,18 @@ from uarchlab.support.errors import InputError, listing
 from uarchlab.support.outputs import check_replaceable, write_json
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import read_dataset
-from uarchlab.tracking.model_folder import KIND
-from uarchlab.tracking.packaging import write_model
+from uarchlab.tracking.local_store import is_tracked
+from uarchlab.tracking.model_folder import write_model
+from uarchlab.tracking.packaging import KIND
+from uarchlab.tracking.record import checked_name
 from uarchlab.validation.trace_checks import Limits
 from uarchlab.workflows.load import Model, load_model
+from uarchlab.workflows.localizer_records import localizer_experiment, results_record, training_record
+from uarchlab.workflows.logging import log_work, name_after
 from uarchlab.workflows.splitting import Splits
 
 if TYPE_CHECKING:
-    from uarchlab.tracking.registry import Version
+    from uarchlab.tracking.promotions import Version
 
 Values = Mapping[str, Any] | None
 
@@ -51,10 +56,12 @@ def train(
 ) -> Trained:
     """Validate `dataset`, fit on its training designs and write the model to `output`.
 
-    `description` is a YAML file that says what the counters mean. With `register`, validation architectures are
-    first set aside, and the model is logged as an MLflow run and becomes a version of `localizer-<register>`.
+    `description` is a YAML file that says what the counters mean. In a project, or with a tracking server, the work
+    is logged as an MLflow run. With `register`, validation architectures are first set aside, and the model becomes a
+    version of `localizer-<register>`.
     `folds` of cross-validation calibrate the alarm; unless it is given, a slow method has none.
     """
+    started = time.perf_counter()
     method, holdout, output = method or BEST_METHOD, HoldoutSettings(), Path(output)
     thresholds = SelectionSettings.parse(selection, "selection")
     if description is not None:
@@ -63,8 +70,6 @@ def train(
     if selection and not unfitted.reads_selection:
         raise InputError(f"the method {method} selects no counters, so {listing(selection)} would do nothing")
     if register is not None:
-        from uarchlab.tracking.runs import checked_name
-
         register = checked_name(register)
 
     data = _validated(Path(dataset), limits, output)
@@ -72,19 +77,24 @@ def train(
     model, cost = fit_model(
         splits, _select(unfitted, splits.training, thresholds), method, settings, seed, output, folds
     )
-    if register is None:
+    if register is None and not is_tracked():
         return Trained(model)
 
-    from uarchlab.tracking.runs import TrackedDataset
-    from uarchlab.workflows.evaluate import write_results
-    from uarchlab.workflows.register import register_localizers
-
+    experiment = localizer_experiment(register or name_after(Path(dataset)), Path(dataset), data.digest())
     with tempfile.TemporaryDirectory() as scratch:
-        write_json(Path(scratch, TRAINING_COST_FILE), cost)
-        write_results(model, output, splits, register, Path(scratch))
-        tracked = TrackedDataset(register, Path(dataset), data.digest())
-        parameters = thresholds.model_dump() | holdout.model_dump()
-        return Trained(model, register_localizers(tracked, {output: Path(scratch)}, parameters)[0])
+        results, copy = Path(scratch), Path(scratch, "model")
+        write_model(model, copy)  # another process may have replaced `output` by now
+        if register is None:
+            log_work(experiment, training_record(copy, thresholds.model_dump(), cost, time.perf_counter() - started))
+            return Trained(model)
+
+        from uarchlab.tracking.runs import register_runs
+        from uarchlab.workflows.evaluate import write_results
+
+        write_json(results / TRAINING_COST_FILE, cost)
+        write_results(model, copy, splits, register, results)
+        record = results_record(copy, results, thresholds.model_dump() | holdout.model_dump())
+        return Trained(model, *register_runs(experiment, [replace(record, seconds=time.perf_counter() - started)]))
 
 
 def fit_model(

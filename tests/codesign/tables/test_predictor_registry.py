@@ -4,11 +4,11 @@ from pathlib import Path
 import mlflow
 import pandas as pd
 import pytest
+from logged import logged_runs
 
 import uarchlab
 from uarchlab.codesign.predictors.model import set_aside
 from uarchlab.support.errors import InputError
-from uarchlab.tracking.store import open_store
 
 PRODUCTION = "models:/predictor-toy/Production"
 
@@ -69,7 +69,6 @@ def test_predictors_are_promoted_and_rolled_back_on_validation_architectures(com
     assert (refused.status, "is worse than version 2" in refused.err) == (1, True)
     assert command("models", "rollback").status == 0
     assert uarchlab.load_predictor(PRODUCTION).method == "constant"
-    with open_store():
-        assert len(mlflow.search_runs(experiment_names=["predictor-toy"])) == 2
+    assert len(logged_runs("predictor-toy")) == 2
     with pytest.raises(InputError, match="the model's name is predictor-toy"):
         uarchlab.load_predictor("models:/toy/Production")

@@ -1,23 +1,23 @@
 """The stages, on a made-up ground truth whose best design and setting are known."""
 
 import json
+import shutil
 
-import mlflow
 import numpy as np
 import pandas as pd
 import pytest
+from logged import artifacts, logged_runs
 
 from uarchlab.codesign.studies.accuracy import AccuracySettings, accuracy_studies
 from uarchlab.codesign.studies.flags import important_flags
 from uarchlab.codesign.studies.ground_truth import GroundTruth
 from uarchlab.codesign.studies.searching import SearchSettings, search_cost, whole_space
 from uarchlab.codesign.studies.spaces import architecture_space, compiler_space, joint_space, portability
-from uarchlab.codesign.studies.study import SEARCH
+from uarchlab.codesign.studies.study import SEARCH, slug
 from uarchlab.reports.codesign.study_files import write_studies
-from uarchlab.tracking.runs import TrackedDataset
-from uarchlab.tracking.store import open_store
+from uarchlab.tracking.runs import register_runs
 from uarchlab.workflows.codesign import TrainSettings, train_on_plan
-from uarchlab.workflows.register import register_codesign
+from uarchlab.workflows.codesign_records import predictor_experiment, predictor_records, study_records
 from uarchlab.workflows.stages import PREDICTORS, RUN_TABLE, STUDIES
 from uarchsim.inorder import space, timing
 from uarchsim.inorder.profile import Profile
@@ -68,22 +68,28 @@ def test_the_search_beats_the_sample_and_iterative_search_costs_more(truth):
     )
 
 
-def test_register_logs_each_predictor_and_study_once(toy, truth):
+def test_register_logs_each_predictor_study_and_method_once(toy, truth, empty_store):
+    shutil.copytree(empty_store, ".", dirs_exist_ok=True)
     RUN_TABLE.parent.mkdir(parents=True)
     toy.save(RUN_TABLE, toy.runs.drop(columns="energy"))
     train_on_plan(RUN_TABLE, PREDICTORS, TrainSettings(methods=["constant", "gp"], tuned=12, seed=0))
     write_studies([important_flags(truth)], STUDIES / "spaces", "made up")
+    methods = accuracy_studies(truth.samples(1), ["edd"], AccuracySettings(tuned=8, sizes=[]))[0]
+    write_studies([methods], STUDIES / "accuracy", "made up")
 
     for _ in range(2):
-        versions = register_codesign(TrackedDataset("builtin", RUN_TABLE, "digest"), PREDICTORS, STUDIES)
+        records = [*study_records(STUDIES), *predictor_records(PREDICTORS)]
+        versions = register_runs(predictor_experiment("builtin", RUN_TABLE, "digest"), records)
         assert [(version.method, version.stage) for version in versions] == [
             ("constant", "Staging"),
             ("gp", "Production"),
         ]
-    with open_store() as store:
-        runs = {run.info.run_name: run for run in mlflow.search_runs(search_all_experiments=True, output_format="list")}
-        study = runs["study-important_flags"]
-        files = {file.path for file in store.client.list_artifacts(study.info.run_id)}
-        assert len(mlflow.search_runs(search_all_experiments=True)) == 3
-    assert files == {"metrics.json", "plot.png", "table.csv"}
+    logged = logged_runs("predictor-builtin")
+    runs = {run.info.run_name: run for run in logged}
+    assert len(logged) == len(runs) == 4 + len(methods.table)
+    for row in methods.table.itertuples():
+        metrics = runs[f"method-{slug(row.approach)}"].data.metrics
+        assert (metrics["1_error"], metrics["3_top3"]) == pytest.approx((row.rmae, row.top3), rel=1e-5)
+    study = runs["study-important_flags"]
+    assert artifacts(study) == {"metrics.json", "plot.png", "table.csv"}
     assert study.data.metrics == json.loads((STUDIES / "spaces/important_flags/metrics.json").read_text())

@@ -12,7 +12,7 @@ import uarchlab
 from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import write_dataset
-from uarchlab.tracking.packaging import write_model
+from uarchlab.tracking.model_folder import write_model
 from uarchlab.workflows.load import Model
 
 
