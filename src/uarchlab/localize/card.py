@@ -52,7 +52,8 @@ class ModelCard(Settings):
             key: sorted({*getattr(self, key), *getattr(earlier, key)}) for key in ("architectures", "design_hashes")
         }
         expected = self.expected_counters | earlier.expected_counters
-        return self.model_copy(update={"variations": variations, "expected_counters": expected, **seen})
+        kept = {"trained_format": earlier.trained_format, "variations": variations, "expected_counters": expected}
+        return self.model_copy(update=kept | seen)
 
 
 def describe_training(name: str, method: Method, training: Dataset, alarms: dict[str, Alarm]) -> ModelCard:

@@ -19,6 +19,7 @@ from uarchlab.support.errors import InputError, listing
 from uarchlab.support.manifests import read_manifest
 from uarchlab.support.outputs import write_json
 from uarchlab.traces.absence import with_counters
+from uarchlab.traces.champsim.migration import to_format_1
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 
 CARD_FILE = "localizer.json"
@@ -58,7 +59,8 @@ class Localizer:
             raise InputError(f"the dataset must hold what the model was trained on, and lacks {listing(names)}")
         if card.workloads == training.workloads and units == card.trained_classes:
             raise InputError("the dataset has no workload or unit that the model lacks")
-        training = replace(training, counters=with_counters(training.counters, self.method.counters))
+        windows = to_format_1(training.counters) if card.trained_format == 1 else training.counters
+        training = replace(training, counters=with_counters(windows, self.method.counters))
         method = copy.deepcopy(self.method)
         alarms = _train(method, method.grow, training, selection, None, None)
         return type(self)(describe_training(card.method, method, training, alarms).after(card), method)

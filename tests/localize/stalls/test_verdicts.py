@@ -9,6 +9,7 @@ from samples import GEM5_SET
 from toy_pipeline import DESCRIPTION, WORKLOADS, design, fit, outcome, run
 
 from uarchlab.localize.evaluation.accuracy import evaluate_on
+from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.reports.answer_text import show_answer
 from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
@@ -139,3 +140,10 @@ def test_a_unit_without_counters_is_named_and_left_unchecked(study, capsys):
     assert (len(alone.unchecked), compared.unchecked) == (1, [])
     show_answer(compared)
     assert "no counters for these units, so a bug there would be missed or misplaced: cache" in capsys.readouterr().out
+
+
+def test_a_choice_is_familiar_in_any_spelling():
+    parameter = Parameter.fit(pd.Series(["tournament", "bimode"], name="predictor"))
+    declared = pd.DataFrame({"predictor": ["tournamentbp", "bi-mode", "tage"]}, index=["a", "b", "c"])
+    assert list(parameter.out_of_range(declared)) == ["c"]
+    assert (parameter.encode(declared) > 0).tolist() == [[False, True], [True, False], [False, False]]

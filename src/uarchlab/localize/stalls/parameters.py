@@ -5,6 +5,7 @@ import pandas as pd
 
 from uarchlab.support.errors import InputError
 from uarchlab.support.stored import Stored
+from uarchlab.traces.configurations.choices import plain_choice
 
 _CHOICE_WEIGHT = 0.5
 
@@ -20,7 +21,8 @@ class Parameter(Stored):
     def fit(cls, declared: pd.Series) -> "Parameter":
         sizes = pd.to_numeric(declared.dropna(), errors="coerce")
         if not (np.isfinite(sizes) & (sizes >= 0)).all():
-            return cls(name=str(declared.name), choices=tuple(sorted(declared.dropna().unique())))
+            spellings = {plain_choice(choice): choice for choice in sorted(declared.dropna().unique())}
+            return cls(name=str(declared.name), choices=tuple(sorted(spellings.values())))
         return cls(name=str(declared.name), usual=sizes.mean(), lowest=sizes.min(), highest=sizes.max())
 
     def encode(self, parameters: pd.DataFrame) -> np.ndarray:
@@ -52,7 +54,13 @@ class Parameter(Stored):
         }
 
     def _declared(self, parameters: pd.DataFrame) -> pd.Series:
-        return parameters[self.name] if self.name in parameters else pd.Series(np.nan, parameters.index)
+        """A choice is spelt as in training."""
+        if self.name not in parameters:
+            return pd.Series(np.nan, parameters.index)
+        declared, spellings = parameters[self.name], {plain_choice(choice): choice for choice in self.choices}
+        if not spellings:
+            return declared
+        return declared.map(lambda value: spellings.get(plain_choice(value), value), na_action="ignore")
 
     def _sizes(self, declared: pd.Series) -> np.ndarray:
         sizes = pd.to_numeric(declared, errors="coerce").to_numpy(dtype=float)
