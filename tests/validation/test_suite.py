@@ -1,3 +1,5 @@
+import html
+import re
 from pathlib import Path
 
 import numpy as np
@@ -134,14 +136,22 @@ def test_every_failure_is_listed(dataset):
     assert len(found) == 3 * len(dataset.designs)
 
 
-def test_data_docs_show_the_failure_as_text_and_call_no_tracker(dataset):
+def test_data_docs_show_the_failure_as_text_and_need_no_network(dataset):
     counters = setting(COUNTER, -1)(dataset.counters.copy(), trace_rows(dataset.counters))
     names = {DESIGN: "<b>odd</b>"}
-    validate_dataset(Dataset.build(counters.replace(names), dataset.designs.replace(names)), Limits(), Path("docs"))
+    validate_dataset(Dataset.build(counters.replace(names), dataset.designs.replace(names)), Limits(), Path("docs"), "<b>odd</b> $set")
     pages = "".join(page.read_text() for page in Path("docs").rglob("*.html"))
     assert "&lt;b&gt;odd&lt;/b&gt;" in pages
     assert "<b>odd</b>" not in pages
-    assert "amazonaws.com/logo" not in pages
+    assert not re.search(r"<script|<link|<img|@import|url\(", pages)
+    assert "must be greater than" not in pages
+    (result,) = Path("docs/validations/traces").rglob("*.html")
+    index = Path("docs/index.html").read_text()
+    assert result.relative_to("docs").as_posix() in index
+    for page in (index, result.read_text()):
+        assert "No counter is negative in any window" in page
+        assert "<b>odd</b> $set" in html.unescape(page)
+    assert f"1 of {3 * len(dataset.designs)} fail" in index
 
 
 def test_train_stops_at_bad_data(dataset, command):

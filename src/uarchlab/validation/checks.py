@@ -17,7 +17,7 @@ from uarchlab.support.errors import listing
 class Check:
     """`values` has an entry for each row of a summary. For a row that fails, `explain` gives the cause.
 
-    `rule` is the check as a sentence, and `counted` says what a value is; by default, 1 where the rule is broken.
+    `rule` is the check as a sentence, and `counted` says what a value is, unless it is just 1 for a failure.
     """
 
     name: str
@@ -28,6 +28,15 @@ class Check:
     high: float = 0
     counters: Callable[[int], Sequence[str]] = lambda row: ()
     counted: str = ""
+
+    @property
+    def observed(self) -> str:
+        """The range of the values."""
+        ends = (
+            np.fmin.reduce(self.values, dtype=float, initial=np.nan),
+            np.fmax.reduce(self.values, dtype=float, initial=np.nan),
+        )
+        return " to ".join(dict.fromkeys(f"{end:,.0f}" if end.is_integer() else f"{end:.3g}" for end in ends))
 
 
 @dataclass(frozen=True)
@@ -47,9 +56,13 @@ class Failure:
 
 @dataclass(frozen=True)
 class Summary:
-    """`keys` names the design, and for traces the workload, of each row. `warnings` fail nothing."""
+    """`keys` names the design, and for traces the workload, of each row, and `subjects` says what the rows are.
+
+    `warnings` fail nothing.
+    """
 
     name: str
+    subjects: str
     keys: pd.DataFrame
     checks: list[Check]
     warnings: list[Failure] = field(default_factory=list)

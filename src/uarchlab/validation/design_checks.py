@@ -100,7 +100,7 @@ def summarise_designs(dataset: Dataset) -> Summary:
         ),
         twins,
     ]
-    return Summary("designs", names.to_frame(index=False), checks, masked)
+    return Summary("designs", "designs", names.to_frame(index=False), checks, masked)
 
 
 def _flag(name: str, rule: str, flags: pd.Series | np.ndarray, cause: str, subjects: pd.Series | None = None) -> Check:

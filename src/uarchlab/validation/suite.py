@@ -1,7 +1,6 @@
 """Run the checks as Great Expectations suites, and write Data Docs."""
 
 import html
-import re
 from pathlib import Path
 
 import great_expectations as gx
@@ -13,31 +12,30 @@ from great_expectations.data_context.types.base import (
     ProgressBarsConfig,
 )
 
-from uarchlab.support.outputs import replacing
 from uarchlab.traces.dataset import Dataset
-from uarchlab.validation.checks import Failure, Summary
+from uarchlab.validation.checks import Check, Failure, Summary
+from uarchlab.validation.data_docs import write_data_docs
 from uarchlab.validation.design_checks import summarise_designs
 from uarchlab.validation.report import ValidationReport
 from uarchlab.validation.trace_checks import Limits, summarise_traces
 
-# The logo is fetched from the makers' server with an identifier in its address.
-_LOGO = re.compile(r'<img\s+class="NO-CACHE"[^>]*>')
 
-
-def validate_dataset(dataset: Dataset, limits: Limits, data_docs: Path | None = None) -> ValidationReport:
-    """Check `dataset`. Data Docs go to the folder `data_docs`, whether it passes or not."""
+def validate_dataset(
+    dataset: Dataset, limits: Limits, data_docs: Path | None = None, name: str = "the dataset"
+) -> ValidationReport:
+    """Check `dataset`. Data Docs go to the folder `data_docs`, whether it passes or not, and call it `name`."""
     summaries = [summarise_traces(dataset, limits), summarise_designs(dataset)]
     return ValidationReport(
         designs=len(summaries[-1].keys),
         workloads=len(dataset.workloads),
         windows=len(dataset.counters),
         expectations=sum(len(summary.checks) for summary in summaries),
-        failures=run_suites(summaries, data_docs),
+        failures=run_suites(summaries, data_docs, name),
         warnings=[warning for summary in summaries for warning in summary.warnings],
     )
 
 
-def run_suites(summaries: list[Summary], data_docs: Path | None) -> list[Failure]:
+def run_suites(summaries: list[Summary], data_docs: Path | None, dataset: str) -> list[Failure]:
     """One suite for each summary."""
     context = gx.get_context(
         project_config=DataContextConfig(
@@ -47,19 +45,24 @@ def run_suites(summaries: list[Summary], data_docs: Path | None) -> list[Failure
         ),
         mode="ephemeral",
     )
-    failures = [failure for summary in summaries for failure in _run_suite(context, summary)]
+    failures = [failure for summary in summaries for failure in _run_suite(context, summary, dataset)]
     if data_docs:
-        _write_data_docs(context, data_docs)
+        write_data_docs(context, summaries, dataset, data_docs)
     return failures
 
 
-def _run_suite(context: AbstractDataContext, summary: Summary) -> list[Failure]:
+def _run_suite(context: AbstractDataContext, summary: Summary, dataset: str) -> list[Failure]:
     # Great Expectations lets NaN pass a range check, and infinity is out of every range.
     frame = summary.keys.assign(**{check.name: np.nan_to_num(check.values, nan=np.inf) for check in summary.checks})
     # Data Docs put the cells of their tables into the page as they are.
     frame[list(summary.keys)] = summary.keys.map(html.escape)
     expectations = [
-        gx.expectations.ExpectColumnValuesToBeBetween(column=check.name, min_value=check.low, max_value=check.high)
+        gx.expectations.ExpectColumnValuesToBeBetween(
+            column=check.name,
+            min_value=check.low,
+            max_value=check.high,
+            description=_description(check, summary, dataset),
+        )
         for check in summary.checks
     ]
     asset = context.data_sources.add_pandas(summary.name).add_dataframe_asset(summary.name)
@@ -77,16 +80,8 @@ def _run_suite(context: AbstractDataContext, summary: Summary) -> list[Failure]:
     return [failure for check in summary.checks if check.name in failed for failure in summary.failures(check)]
 
 
-def _write_data_docs(context: AbstractDataContext, folder: Path) -> None:
-    with replacing(folder, "data docs") as draft:
-        context.add_data_docs_site(
-            "site",
-            {
-                "class_name": "SiteBuilder",
-                "store_backend": {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(draft)},
-                "site_index_builder": {"class_name": "DefaultSiteIndexBuilder"},
-            },
-        )
-        context.build_data_docs()
-        for page in draft.rglob("*.html"):
-            page.write_text(_LOGO.sub("Data Docs", page.read_text(encoding="utf-8")), encoding="utf-8")
+def _description(check: Check, summary: Summary, dataset: str) -> str:
+    counted = f" Counted for each: {check.counted}." if check.counted else ""
+    text = f"{check.rule}. Checked on the {len(summary.keys):,} {summary.subjects} of {dataset}.{counted}"
+    # A description is put into the page as it is, after its $names are filled in.
+    return html.escape(text, quote=False).replace("$", "&#36;")

@@ -56,7 +56,14 @@ class _Traces:
             row = self.first_row(flags, trace)
             return cause.format(**{key: f"{self.windows[key].iat[row]:.12g}" for key in ["window", *TOTALS]})
 
-        return Check(name, rule, self.total(flags), explain, counters=lambda trace: counters, counted="such windows")
+        return Check(
+            name,
+            rule,
+            self.total(flags),
+            explain,
+            counters=lambda trace: counters,
+            counted="the windows that break this rule",
+        )
 
 
 def summarise_traces(dataset: Dataset, limits: Limits) -> Summary:
@@ -67,7 +74,12 @@ def summarise_traces(dataset: Dataset, limits: Limits) -> Summary:
             *_count_checks(traces, dataset.counter_names, limits),
             *_ipc_checks(traces, limits),
         ]
-    return Summary("traces", dataset.counters[TRACE].iloc[traces.starts].reset_index(drop=True), checks)
+    return Summary(
+        "traces",
+        "traces (one workload on one design)",
+        dataset.counters[TRACE].iloc[traces.starts].reset_index(drop=True),
+        checks,
+    )
 
 
 def damaged_traces(dataset: Dataset) -> list[Failure]:
@@ -89,7 +101,7 @@ def _window_checks(traces: _Traces) -> list[Check]:
         ),
         traces.check_windows(
             "gaps_in_windows",
-            "No window is out of the sequence 0, 1, 2, ...",
+            "No window is missing: they are numbered from 0, with no gap",
             ~in_order,
             "windows must go 0, 1, 2, ...; the one before window {window} is missing",
         ),
@@ -137,7 +149,7 @@ def _count_checks(traces: _Traces, counters: list[str], limits: Limits) -> list[
                 + first_window(non_finite, trace, lambda values: ~(np.abs(values) < _WRAPPED))
             ),
             counters=lambda trace: names[non_finite[trace]].tolist(),
-            counted="such counters",
+            counted="the counters that break this rule",
         ),
         Check(
             "negative_counts",
@@ -145,7 +157,7 @@ def _count_checks(traces: _Traces, counters: list[str], limits: Limits) -> list[
             negative.sum(axis=1),
             lambda trace: "is negative in " + first_window(negative, trace, lambda values: values < 0),
             counters=lambda trace: names[negative[trace]].tolist(),
-            counted="such counters",
+            counted="the counters that break this rule",
         ),
         Check(
             "share_of_counters_that_only_rise",

@@ -86,7 +86,7 @@ def validate_runs(table: str | Path, data_docs: str | Path | None = None) -> lis
     """Run the expectation suite. Data Docs go to the folder `data_docs`, if one is given."""
     from uarchlab.validation.suite import run_suites
 
-    return run_suites([summarise_runs(read_run_table(Path(table)))], Path(data_docs) if data_docs else None)
+    return run_suites([summarise_runs(read_run_table(Path(table)))], Path(data_docs) if data_docs else None, str(table))
 
 
 def require_valid_runs(table: Path, report: Path, data_docs: Path) -> None:

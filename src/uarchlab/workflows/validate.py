@@ -15,5 +15,8 @@ def validate(
 ) -> ValidationReport:
     """The report lists every failure. Data Docs go to the folder `data_docs`, if one is given."""
     return validate_dataset(
-        read_dataset(Path(dataset)), Limits.parse(limits, "limits"), Path(data_docs) if data_docs else None
+        read_dataset(Path(dataset)),
+        Limits.parse(limits, "limits"),
+        Path(data_docs) if data_docs else None,
+        str(dataset),
     )

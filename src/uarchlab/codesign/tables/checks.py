@@ -30,7 +30,7 @@ def summarise_runs(table: RunTable) -> Summary:
             np.bincount(pair[failing], minlength=len(keys)),
             lambda row: f"setting {first[row]} {cause}",
             counters=lambda row: [counter] if counter else [],
-            counted="such runs",
+            counted="the runs that break this rule",
         )
 
     baselines = np.bincount(pair[is_baseline & runs["cycles"].notna()], minlength=len(keys))
@@ -83,7 +83,7 @@ def summarise_runs(table: RunTable) -> Summary:
                 lambda row: "is not in the architectures table",
             )
         )
-    return Summary("runs", keys, checks)
+    return Summary("runs", "pairs of a program and an architecture", keys, checks)
 
 
 def checked_programs(table: RunTable) -> list[ProgramRuns]:
