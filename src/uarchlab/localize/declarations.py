@@ -7,7 +7,7 @@ import pandas as pd
 
 from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.dataset import BUG_FREE, Dataset
-from uarchlab.traces.storage import join_windows
+from uarchlab.traces.joining import join_windows
 
 
 def with_reference(run: Dataset, reference: Dataset) -> Dataset:

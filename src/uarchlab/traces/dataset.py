@@ -113,10 +113,13 @@ class Dataset:
 
     def design_hashes(self) -> dict[str, str]:
         """For each design, a hash that knows its traces again under any name."""
-        sums = self.counters.drop(columns=["workload", "window"]).groupby("design").sum()
+        rows, designs = pd.factorize(self.counters["design"], sort=True)
+        # A column at a time, since a sum over the table would first copy it in a wider type.
+        columns = (counts(self.counters, [name])[:, 0] for name in TOTALS + self.counter_names)
+        sums = np.column_stack([np.bincount(rows, np.where(np.isnan(column), 0, column)) for column in columns])
         return {
             design: hashlib.sha256(totals[totals != 0].tobytes()).hexdigest()[:16]
-            for design, totals in zip(sums.index, sums.to_numpy(dtype=float), strict=True)
+            for design, totals in zip(designs, sums, strict=True)
         }
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.traces.dataset import TOTALS, counts
+from uarchlab.traces.joining import join_windows
 from uarchlab.traces.reading import Reading
-from uarchlab.traces.storage import join_windows
 
 
 def mean_of(runs: Sequence[Reading]) -> Reading:

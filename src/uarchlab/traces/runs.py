@@ -13,6 +13,7 @@ from uarchlab.support.errors import InputError, listing
 from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import MEASUREMENTS, TOTALS, TRACE, Dataset
 from uarchlab.traces.formats import Format, format_of, read_file
+from uarchlab.traces.joining import join_windows
 from uarchlab.traces.layout import Layout
 from uarchlab.traces.layout_choice import choose_names
 from uarchlab.traces.names import RunName, are_alike, name_runs, split_repeat
@@ -28,7 +29,7 @@ from uarchlab.traces.run_files import (
     without_faults,
     without_strays,
 )
-from uarchlab.traces.storage import is_dataset, join_windows, listed_designs, read_dataset, with_labels
+from uarchlab.traces.storage import is_dataset, listed_designs, read_dataset, with_labels
 
 # Starting worker processes takes longer than reading less than this.
 _PARALLEL_FROM_FILES = 150

@@ -1,11 +1,10 @@
 """A dataset as a folder of tables."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
@@ -13,12 +12,12 @@ import pyarrow.parquet
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.manifests import read_manifest
 from uarchlab.support.outputs import replacing, write_json
-from uarchlab.support.tables.reading import is_table_name, read_table, require_filled
-from uarchlab.traces.absence import with_counters
+from uarchlab.support.tables.reading import is_table_name, read_numbers, read_table, require_filled
 from uarchlab.traces.architectures import read_architectures
 from uarchlab.traces.champsim.migration import from_format_1
-from uarchlab.traces.dataset import BUG_FREE, KEYS, LABELS, TOTALS, TRACE, Dataset, counts
+from uarchlab.traces.dataset import BUG_FREE, KEYS, LABELS, TOTALS, TRACE, Dataset
 from uarchlab.traces.gem5.names import is_stat, rename_stats
+from uarchlab.traces.joining import join_windows, narrowed
 
 # 2 added the measurements table, and corrected ChampSim's miss_cycles.
 FORMAT = 2
@@ -55,13 +54,14 @@ def read_dataset(folder: Path, designs_file: Path | None = None) -> Dataset:
     files = [counters]
     if counters.is_dir():
         files = [path for path in sorted(counters.rglob("[!.]*")) if path.is_file() and is_table_name(path)]
-    parts = [_read_counters(path) for path in files]
-    if not any(len(part) for part in parts):
+    windows = join_windows(_read_counters(files)) if files else pd.DataFrame()
+    if windows.empty:
         raise InputError(f"{counters}: has no rows")
     measurements = None
     if version is not None and version >= 2 and (path := find_table(folder, "measurements")):
         measurements = read_table(path, TRACE, [*TRACE, "format"], others_are_numbers=True).drop_duplicates(TRACE)
-    windows = from_format_1(join_windows(parts)) if version == 1 else join_windows(parts)
+    windows = windows.assign(**{name: _stored(windows[name]).to_numpy(zero_copy_only=False) for name in TOTALS})
+    windows = from_format_1(windows) if version == 1 else windows
     return with_labels(Dataset.build(windows, measurements=measurements), folder, designs_file)
 
 
@@ -94,35 +94,6 @@ def listed_designs(folder: Path, designs_file: Path | None) -> set[str]:
     return set(_read_designs(path, [])["design"].str.lower()) if path else set()
 
 
-def join_windows(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Stack tables whose counters differ. A name that differs only in letter case takes its first spelling."""
-    if len(parts) == 1:
-        return parts[0]
-    keys = [key for key in TRACE if key in parts[0]]
-    numbers = [part.drop(columns=keys) if keys else part for part in parts]
-    positions: dict[str, int] = {}
-    spellings: dict[str, str] = {}
-    columns = [_positions(part.columns.tolist(), positions, spellings) for part in numbers]
-    names = list(positions)
-    # In NumPy, since pandas takes milliseconds to align each of thousands of parts.
-    values = np.empty((sum(map(len, parts)), len(names)), order="F")
-    values[:] = counts(with_counters(pd.DataFrame(index=[0]), names), names)
-    start = 0
-    for part, places in zip(numbers, columns, strict=True):
-        values[start : start + len(part), places] = part.to_numpy(dtype=np.float64, na_value=np.nan)
-        start += len(part)
-    joined = pd.DataFrame(values, columns=names, copy=False)
-    return pd.concat([pd.concat([part[keys] for part in parts], ignore_index=True), joined], axis=1) if keys else joined
-
-
-def _positions(names: list[str], positions: dict[str, int], spellings: dict[str, str]) -> np.ndarray:
-    """The column of the joined table for each of `names`. New ones are added to `positions`."""
-    if not positions.keys() >= set(names):
-        firsts = [name if name in positions else spellings.setdefault(name.lower(), name) for name in names]
-        names = firsts if len(set(firsts)) == len(names) else names
-    return np.array([positions.setdefault(name, len(positions)) for name in names], dtype=int)
-
-
 def write_dataset(dataset: Dataset, folder: Path) -> None:
     """The same dataset always gives the same bytes."""
     tables = {
@@ -148,10 +119,13 @@ def _stored(column: pd.Series) -> pa.Array:
         return array
 
 
-def _read_counters(path: Path) -> pd.DataFrame:
-    table = read_table(path, KEYS + TOTALS, TRACE, others_are_numbers=True)
-    require_filled(table, TRACE, path)
-    return rename_stats(table, filter(is_stat, table.columns))
+def _read_counters(files: list[Path]) -> Iterator[pd.DataFrame]:
+    for path in files:
+        rows = 0
+        for table in read_numbers(path, KEYS + TOTALS, TRACE):
+            require_filled(table, TRACE, path, rows)
+            rows += len(table)
+            yield narrowed(rename_stats(table, filter(is_stat, table.columns)))
 
 
 def _read_designs(path: Path, measured: Sequence[str]) -> pd.DataFrame:

@@ -4,6 +4,7 @@ Its pages fetch their styles and scripts from other hosts, and its index is fill
 templates cannot be overridden, so the pages get a local style sheet afterwards, and the index is written here.
 """
 
+import html
 import re
 import shutil
 from dataclasses import dataclass
@@ -44,6 +45,7 @@ def write_data_docs(context: AbstractDataContext, summaries: list[Summary], data
         shutil.rmtree(draft / "static")
         for page in draft.rglob("*.html"):
             text = _FETCHED.sub("", page.read_text(encoding="utf-8"))
+            text = text.replace("Data asset: None", f"Data asset: {html.escape(dataset)}")
             page.write_text(text.replace("</head>", f"{style}</head>"), encoding="utf-8")
         sections = [
             _Section(summary, page.relative_to(draft).as_posix())

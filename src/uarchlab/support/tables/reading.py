@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -22,6 +22,7 @@ from uarchlab.support.tables.numbers import common_decimal_mark, to_numbers
 PARQUET_START = b"PAR1"
 MAX_TABLE_BYTES = 8 << 30
 MAX_CELLS = 2_000_000_000
+_CELLS_AT_ONCE = 1 << 22
 _SUFFIXES = (".parquet", ".csv", ".tsv")
 _SUMMARY_WORDS = "^((grand )?totals?|sum|average|avg|mean|median|min|max):?$"
 _SEPARATORS = ",;\t|"
@@ -48,18 +49,41 @@ def read_table(
     Columns in `required`, `text` and `optional` are found whatever their letter case. Those in `text` come as
     trimmed strings; the rest as numbers if `others_are_numbers`, and otherwise as they were stored.
     """
+    (table,) = _read_parts(path, required, text, others_are_numbers, optional, None)
+    return table
+
+
+def read_numbers(path: Path, required: Sequence[str], text: Sequence[str]) -> Iterator[pd.DataFrame]:
+    """As `read_table` with `others_are_numbers`. A large Parquet file comes in parts, and is never held whole."""
+    return _read_parts(path, required, text, True, (), _CELLS_AT_ONCE)
+
+
+def _read_parts(
+    path: Path,
+    required: Sequence[str],
+    text: Sequence[str],
+    others_are_numbers: bool,
+    optional: Sequence[str],
+    most_cells: int | None,
+) -> Iterator[pd.DataFrame]:
     known = {*required, *text, *optional}
     try:
         if _is_parquet(path):
-            table = _read_parquet(path)
+            tables: Iterable[pa.Table] = _read_parquet(path, most_cells)
         else:
             header = _read_header(path, required[:1] or optional, known)
-            table = (_read_exported_csv if others_are_numbers else _read_typed_csv)(path, header)
+            tables = [(_read_exported_csv if others_are_numbers else _read_typed_csv)(path, header)]
+        for table in tables:
+            yield _to_frame(table, path, required, text, known, others_are_numbers)
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: is not UTF-8 text; save it as CSV UTF-8") from error
     except (pa.ArrowException, csv.Error) as error:
         raise InputError(f"{path}: cannot be read as a table ({error})") from error
 
+
+def _to_frame(
+    table: pa.Table, path: Path, required: Sequence[str], text: Sequence[str], known: set[str], others_are_numbers: bool
+) -> pd.DataFrame:
     names = [plain_name(name) if plain_name(name) in known else name.strip() for name in table.column_names]
     if others_are_numbers and names and (not _is_named(names[0]) or is_remark(names[0])):
         is_summary = pc.match_substring_regex(_to_text(table.column(0)), _SUMMARY_WORDS, ignore_case=True)
@@ -84,10 +108,10 @@ def read_table(
     return frame.dropna(how="all", ignore_index=True) if frame.iloc[:, 0].hasnans else frame
 
 
-def require_filled(table: pd.DataFrame, columns: Iterable[str], path: Path) -> None:
+def require_filled(table: pd.DataFrame, columns: Iterable[str], path: Path, rows_before: int = 0) -> None:
     for name in columns:
         if table[name].hasnans:
-            raise InputError(f"{path}: row {table[name].isna().argmax() + 1} has no {name}")
+            raise InputError(f"{path}: row {rows_before + table[name].isna().argmax() + 1} has no {name}")
 
 
 def has_decimal_points(path: Path, key: str) -> bool:
@@ -134,13 +158,18 @@ def _is_parquet(path: Path) -> bool:
     return start == PARQUET_START
 
 
-def _read_parquet(path: Path) -> pa.Table:
+def _read_parquet(path: Path, most_cells: int | None) -> Iterator[pa.Table]:
     with open_bytes(path, MAX_TABLE_BYTES) as content:
         try:
             with pyarrow.parquet.ParquetFile(path if content.seekable() else pa.py_buffer(content.read())) as file:
-                if file.metadata.num_rows * file.metadata.num_columns > MAX_CELLS:
+                rows, columns = file.metadata.num_rows, file.metadata.num_columns
+                if rows * columns > MAX_CELLS:
                     raise InputError(f"{path}: holds more than {MAX_CELLS:,} cells")
-                return file.read()
+                if most_cells is None or rows * columns <= most_cells:
+                    yield file.read()
+                else:
+                    batches = file.iter_batches(max(most_cells // columns, 1))
+                    yield from (pa.Table.from_batches([batch]) for batch in batches)
         except OSError as error:
             raise InputError(f"{path}: cannot be read as a table ({error})") from error
 
