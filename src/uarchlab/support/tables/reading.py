@@ -161,15 +161,17 @@ def _is_parquet(path: Path) -> bool:
 def _read_parquet(path: Path, most_cells: int | None) -> Iterator[pa.Table]:
     with open_bytes(path, MAX_TABLE_BYTES) as content:
         try:
-            with pyarrow.parquet.ParquetFile(path if content.seekable() else pa.py_buffer(content.read())) as file:
+            with pyarrow.parquet.ParquetFile(path if content.seekable() else pa.py_buffer(content.read()), pre_buffer=False) as file:
                 rows, columns = file.metadata.num_rows, file.metadata.num_columns
                 if rows * columns > MAX_CELLS:
                     raise InputError(f"{path}: holds more than {MAX_CELLS:,} cells")
                 if most_cells is None or rows * columns <= most_cells:
                     yield file.read()
                 else:
-                    batches = file.iter_batches(max(most_cells // columns, 1))
+                    batches = file.iter_batches(max(most_cells // columns, 1), use_threads=False)
                     yield from (pa.Table.from_batches([batch]) for batch in batches)
+                    del batches
+                    pa.default_memory_pool().release_unused()
         except OSError as error:
             raise InputError(f"{path}: cannot be read as a table ({error})") from error
 
