@@ -13,6 +13,7 @@ from uarchlab.support.errors import InputError, listing
 from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import MEASUREMENTS, TOTALS, TRACE, Dataset
 from uarchlab.traces.formats import Format, format_of, read_file
+from uarchlab.traces.intended import with_configurations
 from uarchlab.traces.joining import join_windows
 from uarchlab.traces.layout import Layout
 from uarchlab.traces.layout_choice import choose_names
@@ -59,7 +60,8 @@ def read_designs(
         names = choose_names(source, files, runs, listed)
     else:
         names = Layout(layout).names(files, source.resolve().name, listed)
-    return with_labels(_dataset(files, names, runs), source, designs_file)
+    dataset = with_labels(_dataset(files, names, runs), source, designs_file)
+    return with_configurations(dataset, [(name.design, file.path) for name, file in zip(names, files, strict=True)])
 
 
 def _design_files(folder: Path) -> list[RunFile]:
