@@ -15,6 +15,7 @@ from uarchlab.localize.method_files import BEST_METHOD
 from uarchlab.localize.results import TRAINING_COST_FILE
 from uarchlab.localize.selection import Selection, SelectionSettings, select_counters
 from uarchlab.localize.stalls.description import Description
+from uarchlab.localize.totals import merge_windows
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.outputs import check_replaceable, write_json
 from uarchlab.traces.dataset import Dataset
@@ -73,7 +74,12 @@ def train(
         register = checked_name(register)
 
     data = _validated(Path(dataset), limits, output)
-    splits = Splits(data, data.split("train")) if register is None else Splits(data, *hold_out(data, holdout))
+    fitted_on = data if unfitted.reads_windows else merge_windows(data)  # before any design's windows are copied
+    if register is None:
+        splits = Splits(data, fitted_on.split("train"))
+    else:
+        training, held_out = hold_out(fitted_on, holdout)
+        splits = Splits(data, training, data.only(held_out.designs["design"]))
     model, cost = fit_model(
         splits, _select(unfitted, splits.training, thresholds), method, settings, seed, output, folds
     )
@@ -130,11 +136,11 @@ def _select(method: Method, training: Dataset, thresholds: SelectionSettings) ->
 
 
 def _validated(dataset: Path, limits: Values, output: Path) -> Dataset:
-    from uarchlab.validation.suite import validate_dataset
-
     check_replaceable(output, KIND)
     checked = Limits.parse(limits, "limits")
     data = read_dataset(dataset)
+    from uarchlab.validation.suite import validate_dataset
+
     validate_dataset(data, checked).require_success(dataset)
     if (data.designs["split"] == "test").all():
         raise InputError(f"{dataset}: has no design whose split is train")
