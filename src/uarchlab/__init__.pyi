@@ -13,6 +13,7 @@ from .workflows.codesign import predict_tuned as predict_tuned
 from .workflows.codesign import train_predictor as train_predictor
 from .workflows.codesign import validate_runs as validate_runs
 from .workflows.combine import combine as combine
+from .workflows.compare import compare as compare
 from .workflows.evaluate import evaluate as evaluate
 from .workflows.explore import explore as explore
 from .workflows.importing import import_runs as import_runs

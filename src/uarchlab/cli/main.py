@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from uarchlab.cli import codesign, data, explore, localize, models, project, simulate, training
+from uarchlab.cli import codesign, compare, data, explore, localize, models, project, simulate, training
 from uarchlab.support.exits import clean_exit
 from uarchlab.support.start_up import collect_less_often
 
@@ -48,8 +48,9 @@ codesign_group.command()(codesign.validate)
 
 app = _group(
     "Find the unit behind a processor performance bug, from performance counters.\n\n"
-    "Example: uarchlab locate models:/localizer-gem5/Production runs/my-design"
+    "Example: uarchlab compare runs/before runs/after"
 )
+app.command()(compare.compare)
 app.command()(project.init)
 app.command(hidden=True)(project.stage)
 app.command()(data.inspect)

@@ -62,9 +62,15 @@ class Pair:
         return self.before.clock_ghz / self.after.clock_ghz if self.clocks_differ else 1
 
     @cached_property
+    def cpi(self) -> tuple[float, float]:
+        """Over the shared instructions, before and after."""
+        before, after = (trace.until(self.length, trace.cycles) / self.length for trace in (self.before, self.after))
+        return before, after
+
+    @cached_property
     def slowdown(self) -> float:
         """The growth of the time that the shared instructions take."""
-        before, after = (trace.until(self.length, trace.cycles) for trace in (self.before, self.after))
+        before, after = self.cpi
         return self.period_ratio * after / before - 1
 
     @property
@@ -97,14 +103,14 @@ class Pair:
 
 
 def pair_traces(
-    dataset: Dataset, references: Mapping[str, str], description: Description
+    dataset: Dataset, references: Mapping[str, str], description: Description, called: str
 ) -> dict[str, tuple[list[Pair], dict[str, str]]]:
-    """By design: its pairs, and why each other workload has none."""
+    """By design: its pairs, and why each other workload has none. A reference is `called` so there."""
     traces, paired = _traces(dataset, description), {}
     for design, reference in references.items():
         before, after = traces[reference], traces[design]
-        lacking = dict.fromkeys(before.keys() - after.keys(), "only the reference has them")
-        lacking |= dict.fromkeys(after.keys() - before.keys(), "the reference lacks them")
+        lacking = dict.fromkeys(before.keys() - after.keys(), f"only {called} has them")
+        lacking |= dict.fromkeys(after.keys() - before.keys(), f"{called} lacks them")
         pairs = []
         for workload in sorted(before.keys() & after.keys()):
             old, new = before[workload], after[workload]

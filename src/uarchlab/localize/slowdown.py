@@ -1,6 +1,5 @@
 """The verdict against a reference: is any workload, or the suite, slower than is tolerated? It needs no model."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +11,7 @@ from uarchlab.localize.findings import Verdict
 from uarchlab.localize.noise import Noise, estimate_noise
 from uarchlab.localize.pairs import Pair, pair_traces
 from uarchlab.localize.stalls.description import Description
+from uarchlab.localize.suite import Suite, Weight
 from uarchlab.support.errors import listing
 from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import Dataset
@@ -56,12 +56,13 @@ class WorkloadCheck:
 
 @dataclass(frozen=True)
 class RegressionCheck:
-    """`slowdown` is the suite's: the weighted geometric mean over `pairs`, the workloads that ran the same code."""
+    """`slowdown` is the suite's: the mean over `pairs`, the workloads that ran the same code."""
 
     verdict: Verdict
     slowdown: float | None
     workloads: dict[str, WorkloadCheck]
     pairs: list[Pair]
+    other_code: list[Pair]
 
     @property
     def unchecked(self) -> list[str]:
@@ -73,19 +74,24 @@ def check_regressions(
     references: Mapping[str, str],
     tolerance: Tolerance,
     description: Description,
-    weights: Mapping[str, float] | None = None,
+    weights: Mapping[str, Weight] | None = None,
+    called: str = "the reference",
 ) -> dict[str, RegressionCheck]:
-    """For each design that `references` gives a reference."""
+    """For each design that `references` gives a reference, which is `called` so in the reason."""
     checks = {}
-    for design, (pairs, lacking) in pair_traces(dataset, references, description).items():
+    for design, (pairs, lacking) in pair_traces(dataset, references, description, called).items():
         other_code = _other_code(pairs, description.exact and not tolerance.noise)
         unpaired = {workload: WorkloadCheck("unchecked", None, cause) for workload, cause in lacking.items()}
         unpaired |= dict.fromkeys(other_code, WorkloadCheck("unchecked", None, "other code or inputs ran"))
-        if pairs := [pair for pair in pairs if pair.workload not in other_code]:
+        others = [pair for pair in pairs if pair.workload in unpaired]
+        if pairs := [pair for pair in pairs if pair.workload not in unpaired]:
             noise = estimate_noise(pairs, description, tolerance.noise)
-            checks[design] = _check(pairs, unpaired, noise, tolerance, weights)
+            slowdown = Suite.of(pairs, weights).slowdown
+            verdict, workloads = _check(pairs, slowdown, unpaired, noise, tolerance, called)
+            checks[design] = RegressionCheck(verdict, slowdown, workloads, pairs, others)
         else:
-            checks[design] = RegressionCheck(Verdict("unfamiliar", "; ".join(_unchecked(unpaired))), None, unpaired, [])
+            verdict = Verdict("unfamiliar", "; ".join(_unchecked(unpaired)))
+            checks[design] = RegressionCheck(verdict, None, unpaired, [], others)
     return checks
 
 
@@ -102,23 +108,21 @@ def _other_code(pairs: list[Pair], exact: bool) -> list[str]:
 
 def _check(
     pairs: list[Pair],
+    slowdown: float,
     unpaired: dict[str, WorkloadCheck],
     noise: Noise,
     tolerance: Tolerance,
-    weights: Mapping[str, float] | None,
-) -> RegressionCheck:
+    called: str,
+) -> tuple[Verdict, dict[str, WorkloadCheck]]:
     checked = {
         pair.workload: _check_workload(pair, limit, noise, tolerance.of_workload)
         for pair, limit in zip(pairs, noise.limits.tolist(), strict=True)
     }
     workloads = dict(sorted((checked | unpaired).items()))
-    shares = [(weights or {}).get(pair.workload, 1) for pair in pairs]
-    losses = [0 if pair.may_be_identical else math.log1p(pair.slowdown) for pair in pairs]
-    slowdown = math.expm1(np.average(losses, weights=shares if sum(shares) else None))
     is_slower = slowdown > max(tolerance.of_suite, noise.suite_limit)
     is_slower |= any(check.status == "slower" for check in checked.values())
 
-    remarks = [f"{_change(slowdown)} than the reference" if slowdown else "as fast as the reference"]
+    remarks = [f"{_change(slowdown)} than {called}" if slowdown else f"as fast as {called}"]
     worst = max(pairs, key=lambda pair: (checked[pair.workload].status == "slower", pair.slowdown))
     if len(pairs) > 1 and worst.slowdown > 0:
         remarks[0] += f" overall; at worst {_change(worst.slowdown)}, in {worst.workload}"
@@ -131,7 +135,7 @@ def _check(
         remarks.append(f"noise could hide {np.median(noise.limits):.1%} in a workload")
     unchecked = _unchecked(workloads)
     verdict = Verdict("bug" if is_slower else "unfamiliar" if unchecked else "no-bug", "; ".join(remarks + unchecked))
-    return RegressionCheck(verdict, slowdown, workloads, pairs)
+    return verdict, workloads
 
 
 def _check_workload(pair: Pair, limit: float, noise: Noise, tolerated: float) -> WorkloadCheck:

@@ -1,5 +1,7 @@
-"""How tables and plots name the groups of an evaluation."""
+"""The words and figures that several reports share."""
 
+# Suspects after the first get their evidence shown from this score on.
+NOTABLE_SCORE = 0.02
 IMPACT_TITLES = {
     "over_1pct": "IPC impact over 1%",
     "over_0.1pct": "IPC impact over 0.1%",
@@ -9,3 +11,8 @@ IMPACT_TITLES = {
 
 def partition_title(partition: str) -> str:
     return partition.replace("_", " ")
+
+
+def figure(count: float) -> str:
+    """To three digits or more, and never with an exponent."""
+    return f"{count:,.0f}" if abs(count) >= 100 else f"{count:.3g}" if abs(count) >= 0.001 else "0"

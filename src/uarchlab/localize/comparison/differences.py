@@ -1,0 +1,57 @@
+"""What differs between two sets of runs beside their speed: the clock, the code and the parameters."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from uarchlab.localize.findings import PER_INSTRUCTIONS
+from uarchlab.localize.pairs import Pair
+from uarchlab.localize.slowdown import RegressionCheck
+from uarchlab.localize.stalls.description import Description
+
+# On silicon, interrupts and start-up move one program's count of instructions by up to this much.
+_SAME_LENGTH = 0.01
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`before` or `after` is null where only the other side has the parameter."""
+
+    kind: Literal["clock", "code", "parameter"]
+    name: str
+    before: str | float | None
+    after: str | float | None
+    workload: str | None = None
+
+
+def run_differences(check: RegressionCheck, description: Description) -> list[Difference]:
+    pairs = check.other_code + check.pairs
+    lengths = [
+        Difference("code", "instructions", pair.before.length, pair.after.length, pair.workload)
+        for pair in sorted(pairs, key=lambda pair: pair.shared)
+        if pair.shared < 1 - _SAME_LENGTH
+    ]
+    mixes = [_largest_in_mix(pair, description.mix) for pair in check.other_code]
+    return [*_clocks(pairs), *mixes, *lengths]
+
+
+def parameter_differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[Difference]:
+    """The changed ones first: a component that was added or removed brings dozens of its own."""
+    names = [name for name in {**before, **after} if before.get(name) != after.get(name)]
+    names.sort(key=lambda name: name not in before or name not in after)
+    return [Difference("parameter", name, before.get(name), after.get(name)) for name in names]
+
+
+def _clocks(pairs: Sequence[Pair]) -> Iterator[Difference]:
+    if clocks := [(pair.before.clock_ghz, pair.after.clock_ghz) for pair in pairs if pair.clocks_differ]:
+        before, after = np.median(clocks, axis=0).tolist()
+        yield Difference("clock", "GHz", before, after)
+
+
+def _largest_in_mix(pair: Pair, names: Sequence[str]) -> Difference:
+    before, after = (PER_INSTRUCTIONS * trace.mix[-1] / trace.length for trace in (pair.before, pair.after))
+    largest = np.where((before > 0) & (after > 0), abs(after - before), 0).argmax()
+    name = f"{names[largest]} per {PER_INSTRUCTIONS:,} instructions"
+    return Difference("code", name, float(before[largest]), float(after[largest]), pair.workload)

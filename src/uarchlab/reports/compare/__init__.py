@@ -1,0 +1,1 @@
+"""A comparison for the terminal, for a pull request, and as a page."""
