@@ -147,3 +147,20 @@ def test_a_choice_is_familiar_in_any_spelling():
     declared = pd.DataFrame({"predictor": ["tournamentbp", "bi-mode", "tage"]}, index=["a", "b", "c"])
     assert list(parameter.out_of_range(declared)) == ["c"]
     assert (parameter.encode(declared) > 0).tolist() == [[False, True], [True, False], [False, False]]
+
+
+def test_an_undeclared_structure_that_is_smaller_than_any_in_training_is_no_alarm(study):
+    def with_occupancy(windows, entries):
+        return windows.assign(**{"queue.occupancy": windows["queue.full"] * entries})
+
+    training = study.split("train")
+    entries = training.labels["architecture"].map(training.architectures.set_index("architecture")["entries"])
+    training = replace(training, counters=with_occupancy(training.counters, training.counters["design"].map(entries)))
+    bound = {"count": "queue.full", "scale": "bound", "given": ["queue.occupancy over entries"]}
+    signals = [*DESCRIPTION["signals"], {"unit": "queue", "meaning": "full too soon", **bound}]
+    model = fit(training, description=DESCRIPTION | {"signals": signals})
+    small = Dataset.build(with_occupancy(design("run", entries=28), 28))
+    (undeclared,) = model.locate(small)
+    assert (undeclared.verdict, undeclared.reason.endswith("declare entries")) == ("unfamiliar", True)
+    assert model.locate(small, architecture={"entries": 28})[0].verdict == "no-bug"
+    assert outcome(model.locate(small, architecture={"entries": 64})) == ("bug", "queue")

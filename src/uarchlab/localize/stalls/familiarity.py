@@ -34,9 +34,18 @@ def unfamiliar_designs(fitted: Fitted, prediction: Prediction) -> Iterator[tuple
         looks_buggy, stalls = prediction.log_odds[row] > 0, prediction.stall_log_odds[row] > 0
         findings = far + constants * bool(looks_buggy) + unused * bool(looks_buggy and not stalls)
         reasons = list(dict.fromkeys(by_design[design] for by_design in findings if design in by_design))
+        if prediction.assumed_log_odds[row] > 0 and not looks_buggy:
+            sizes = listing(_exceeded_sizes(fitted, prediction, row)) or "its parameters"
+            reasons.append(f"a structure is smaller than any in training, by a bug or by design; declare {sizes}")
         if other := np.array(fitted.workloads)[noise[row] > _MOST_NOISE].tolist():
             reasons.append(f"other code, inputs or lengths were run than in training, for {listing(other)}")
         elif outliers[row] > _MOST_OUTLIERS and not (is_declared[row] and looks_buggy):
             reasons.append(f"{outliers[row]:.0%} of its counts lie well outside the training designs' range")
         if reasons:
             yield design, "; ".join(reasons)
+
+
+def _exceeded_sizes(fitted: Fitted, prediction: Prediction, row: int) -> list[str]:
+    rates = prediction.cases.rates.take(np.array([row]))
+    pairs = zip(fitted.signal_models, prediction.residuals, strict=True)
+    return [size for model, residual in pairs if residual.sigmas[row] > 1 for size in model.assumed_sizes(rates)[0]]

@@ -30,7 +30,8 @@ Situation = Literal["undeclared", "declared", "paired"]
 @dataclass(frozen=True)
 class Prediction:
     """By design: `matches` with each bug type, the `probabilities` of the units if there is a bug, and the
-    `log_odds` of one. `stall_log_odds` heeds neither ratios nor signatures."""
+    `log_odds` of one. `stall_log_odds` heeds neither ratios nor signatures, and `assumed_log_odds` takes every
+    undeclared size to be within the training range."""
 
     cases: Cases
     signatures: Signatures
@@ -39,6 +40,7 @@ class Prediction:
     probabilities: np.ndarray
     log_odds: np.ndarray
     stall_log_odds: np.ndarray
+    assumed_log_odds: np.ndarray
 
 
 class Fitted(Stored):
@@ -85,13 +87,22 @@ class Fitted(Stored):
         signatures = self.paired_signatures if references else self.signatures
         residuals = [model.measure(cases) for model in self.signal_models]
         matches = signatures.match(self.statistics.features(cases))
-        features = unit_features(residuals, rates, self.counters, self.units, self.unobserved)
-        features = with_matches(features, matches, self.type_units)
+        features = self._features(residuals, matches, rates)
         probabilities = classifier.unit.probabilities(features)
         if references:
             probabilities = np.sqrt(
                 probabilities * (self.predict(rates, None, least_noise).probabilities + _LEAST_SHARE)
             )
             probabilities /= probabilities.sum(1, keepdims=True)
-        log_odds, stall_log_odds = classifier.log_odds(features), classifier.log_odds(features, stalls_only=True)
-        return Prediction(cases, signatures, residuals, matches, probabilities, log_odds, stall_log_odds)
+        # A structure may be smaller by design than any in training, so a bound on an undeclared size raises no alarm.
+        certain = [
+            replace(residual, sigmas=np.where([*map(bool, model.assumed_sizes(rates))], np.nan, residual.sigmas))
+            for model, residual in zip(self.signal_models, residuals, strict=True)
+        ]
+        signs = self._features(certain, matches, rates)
+        odds = classifier.log_odds(signs), classifier.log_odds(signs, stalls_only=True), classifier.log_odds(features)
+        return Prediction(cases, signatures, residuals, matches, probabilities, *odds)
+
+    def _features(self, residuals: list[Residual], matches: np.ndarray, rates: Rates) -> np.ndarray:
+        features = unit_features(residuals, rates, self.counters, self.units, self.unobserved)
+        return with_matches(features, matches, self.type_units)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -48,6 +49,11 @@ class SignalModel(Stored):
     @property
     def signal(self) -> Signal:
         return self.plain.formula.signal
+
+    def assumed_sizes(self, rates: Rates) -> list[list[str]]:
+        """By design, the undeclared sizes of a bound, for which the smallest in training stands in."""
+        names = needed_parameters([self]) if self.signal.scale == "bound" else []
+        return [list(compress(names, row)) for row in rates.parameters.reindex(columns=names).isna().to_numpy()]
 
     def measure(self, cases: Cases) -> Residual:
         if cases.references is None:
