@@ -27,7 +27,7 @@ def main() -> None:
     usual, most = AccuracySettings(), min(len(runs.architectures) for runs in programs) // 2
     sizes = {"tuned": min(usual.tuned, most), "sizes": [size for size in usual.sizes if size < 2 * most]}
     settings = AccuracySettings.parse(sizes, f"{arguments.table}: has too few architectures to tune half")
-    studies = accuracy_studies([programs] * arguments.seeds, metrics, settings)
+    studies = list(accuracy_studies([programs] * arguments.seeds, metrics, settings))
     write_studies(studies, arguments.output, arguments.label)
     print(studies[0].table.round(4).to_string(index=False))
 

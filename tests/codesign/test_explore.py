@@ -7,12 +7,13 @@ from pathlib import Path
 
 import joblib
 import numpy as np
+import plain_embedded_core as plain
 import psutil
 import pytest
 
 import uarchlab
 from uarchlab.codesign.exploration.candidates import read_candidates
-from uarchsim.inorder import costs, plain, space
+from uarchsim.inorder import costs, space
 from uarchsim.toolchain.clang import compile_program
 from uarchsim.tracing.emulator import Invocation, trace_whole
 

@@ -1,5 +1,7 @@
 """The co-design paper's studies. `table` is the folder that `make_ground_truth` wrote."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +12,7 @@ from uarchlab.codesign.studies.flags import important_flags
 from uarchlab.codesign.studies.ground_truth import ORIGIN, GroundTruth
 from uarchlab.codesign.studies.searching import SearchSettings, search_cost, whole_space
 from uarchlab.codesign.studies.spaces import architecture_space, compiler_space, joint_space, portability
+from uarchlab.codesign.studies.study import StudyResult
 from uarchlab.reports.codesign.study_files import write_studies
 
 
@@ -29,4 +32,5 @@ def study_accuracy(table: Path, output: Path, settings: AccuracySettings) -> Non
 def study_search(table: Path, accuracy: Path, output: Path, settings: SearchSettings) -> None:
     """What a good design costs to find. `accuracy` is the output of `study_accuracy`."""
     truth, choices = GroundTruth.read(table), pd.read_csv(accuracy / "best_design/table.csv")
-    write_studies([search_cost(truth, choices), whole_space(truth, choices, settings)], output, ORIGIN)
+    studies: list[Callable[..., StudyResult]] = [search_cost, partial(whole_space, settings=settings)]
+    write_studies((study(truth, choices) for study in studies), output, ORIGIN)

@@ -58,7 +58,7 @@ def test_the_studies_of_the_spaces_find_what_was_put_in(truth):
 def test_the_search_beats_the_sample_and_iterative_search_costs_more(truth):
     for metric, values in truth.tuned_everywhere.items():
         assert np.sort(values[truth.designs]) == pytest.approx(np.sort(truth.sample[0].best(metric)))
-    studies = accuracy_studies(truth.samples(1), ["edd"], AccuracySettings(tuned=8, sizes=[4]))
+    studies = list(accuracy_studies(truth.samples(1), ["edd"], AccuracySettings(tuned=8, sizes=[4])))
     assert studies[0].figures["edd/svm_k_means_picks/simulations"] == 30 + 8 * 20
     choices = studies[-1].table
     table = whole_space(truth, choices, SearchSettings(share=1, seeds=1)).table.query("metric == 'edd'")

@@ -255,3 +255,9 @@ def test_a_word_among_numbers_is_no_slip_and_an_unmeasured_cell_leaves_the_decim
     Path("architectures.csv").write_text("architecture,ways\na,2\nb,4\nc,Full\n")
     table = read_run_table(Path())
     assert (table.runs["energy"][0], table.parameters["ways"].tolist()) == (1.813, ["2", "4", "full"])
+
+
+def test_a_decimal_point_in_one_parameter_settles_a_grouping_comma_in_another(toy, tuned_runs):
+    folder = toy.save(Path("table"), tuned_runs)
+    (folder / "architectures.csv").write_text('architecture,sets,ghz\n000,"4,096",3.4\n001,"1,024",2\n')
+    assert read_run_table(folder).parameters.to_dict("list") == {"sets": [4096, 1024], "ghz": [3.4, 2]}

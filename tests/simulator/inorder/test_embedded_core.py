@@ -1,13 +1,14 @@
 """Cycle counts worked out on paper, and the all-designs evaluator against the plain simulation."""
 
 import numpy as np
+import plain_embedded_core as plain
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from simulator.core.handmade import CODE, DATA, Op, trace_of
 
 from uarchsim.errors import SimulationError
-from uarchsim.inorder import cacti, costs, plain, space, timing
+from uarchsim.inorder import cacti, costs, space, timing
 from uarchsim.inorder.evaluator import Evaluator, evaluate
 from uarchsim.inorder.profile import Profile
 from uarchsim.programs.catalogue import PROGRAMS

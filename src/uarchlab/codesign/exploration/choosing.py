@@ -11,7 +11,6 @@ from uarchlab.codesign.search.exhaustive import tuned_everywhere
 from uarchlab.codesign.search.thompson import default_budget, search_among
 from uarchlab.codesign.tuning.flag_search import Tuning
 from uarchlab.support.errors import InputError
-from uarchlab.support.progress import progress
 
 _FRONT_CHECKS = 10  # designs of the predicted front that are simulated
 
@@ -36,16 +35,12 @@ def choose_exactly(
     ledger: Ledger, candidates: Candidates, allowed: np.ndarray, tunings: Mapping[str, Tuning]
 ) -> Chosen:
     """The front goes on past the area limit, to show what more area would buy."""
-    area, designs = candidates.area, np.arange(len(candidates.parameters))
-    logarithms = np.zeros(len(designs))
-    for program, tuning in tunings.items():
-        binaries = progress(tuning.binaries.values(), f"Tuning {program}", len(tuning.binaries))
-        (tuned,) = tuned_everywhere((binary.profile for binary in binaries), [ledger.metric])
-        logarithms += ledger.shares[program] * np.log(tuned)
-    front = pareto_front(area, logarithms, designs)
+    profiles = {name: [binary.profile for binary in tuning.binaries.values()] for name, tuning in tunings.items()}
+    (values,) = tuned_everywhere(profiles, ledger.shares, [ledger.metric])
+    front = pareto_front(candidates.area, values, np.arange(len(values)))
     for design in front:
         ledger.tune(design)
-    return Chosen(pareto_front(area, logarithms[allowed], allowed)[-1], front, np.exp(logarithms))
+    return Chosen(pareto_front(candidates.area, values[allowed], allowed)[-1], front, values)
 
 
 def choose_by_search(

@@ -1,6 +1,6 @@
 """The methods side by side (sections 6.2 to 6.5), on any samples of which every run is known."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from operator import call
@@ -11,7 +11,7 @@ from scipy.stats import t as student
 
 from uarchlab.codesign.predictors.base import LEAST_TUNED
 from uarchlab.codesign.studies.replay import APPROACHES, Replay, replay
-from uarchlab.codesign.studies.study import FRUGAL, NETWORK, PAPER, RANDOM_PICKS, Study, slug
+from uarchlab.codesign.studies.study import FRUGAL, NETWORK, PAPER, RANDOM_PICKS, StudyResult, slug
 from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.parallel import map_processes
 from uarchlab.support.progress import progress
@@ -29,7 +29,7 @@ class AccuracySettings(Settings):
 
 def accuracy_studies(
     samples: Sequence[Sequence[ProgramRuns]], metrics: Sequence[str], settings: AccuracySettings
-) -> list[Study]:
+) -> Iterator[StudyResult]:
     """`samples` has one entry for each seed. The studies of a single metric take the last."""
     jobs = [
         partial(replay, approach, truths, metrics, settings.tuned, seed)
@@ -42,12 +42,10 @@ def accuracy_studies(
     replays = sorted(chain.from_iterable(finished), key=lambda each: (each.seed, metrics.index(each.metric)))
     main = [replayed for replayed in replays if replayed.tuned == settings.tuned]
     last = [replayed for replayed in replays if replayed.metric == metrics[-1]]
-    return [
-        methods(main),
-        training_size([replayed for replayed in last if replayed.seed == 0 and replayed.approach in _BY_SIZE]),
-        per_program([replayed for replayed in last if replayed.tuned == settings.tuned]),
-        best_design(main),
-    ]
+    yield methods(main)
+    yield training_size([replayed for replayed in last if replayed.seed == 0 and replayed.approach in _BY_SIZE])
+    yield per_program([replayed for replayed in last if replayed.tuned == settings.tuned])
+    yield best_design(main)
 
 
 def _summary(replays: Sequence[Replay], keys: list[str]) -> pd.DataFrame:
@@ -67,7 +65,7 @@ def _choices(replays: Sequence[Replay]) -> pd.DataFrame:
     return pd.DataFrame([replayed.keys | replayed.choice for replayed in replays])
 
 
-def methods(replays: Sequence[Replay]) -> Study:
+def methods(replays: Sequence[Replay]) -> StudyResult:
     keys = ["metric", "approach"]
     choices = _choices(replays)
     tops = {f"top{k}": choices["rank_of_best"] <= k for k in TOP_K}
@@ -76,24 +74,25 @@ def methods(replays: Sequence[Replay]) -> Study:
     table = table.assign(worst_regret=chosen["regret"].max(), seeds=chosen.size()).drop(columns="tuned")
     logged = table[["rmae", "correlation", "ratio_correlation", "coverage", "regret", "simulations", *tops]].stack()
     figures = {f"{metric}/{slug(approach)}/{name}": value for (metric, approach, name), value in logged.items()}
-    return Study("methods", table.reset_index(), figures)
+    seconds = {name: sum(each.seconds for each in replays if each.approach == name) for name in choices["approach"]}
+    return StudyResult("methods", table.reset_index(), figures, seconds=seconds)
 
 
-def training_size(replays: Sequence[Replay]) -> Study:
+def training_size(replays: Sequence[Replay]) -> StudyResult:
     table = _summary(replays, ["approach", "tuned"]).reset_index().sort_values("tuned", kind="stable")
     figures = {f"{slug(entry.approach)}/rmae_at_{entry.tuned}": entry.rmae for entry in table.itertuples()}
-    return Study("training_size", table, figures, metric=replays[0].metric)
+    return StudyResult("training_size", table, figures, metric=replays[0].metric)
 
 
-def per_program(replays: Sequence[Replay]) -> Study:
+def per_program(replays: Sequence[Replay]) -> StudyResult:
     scores = _scores(replays).drop(columns=["metric", "tuned"])
     table = scores.groupby(["program", "approach"], sort=False).mean().reset_index()
     errors = table.pivot(index="program", columns="approach", values="rmae")[["constant", PAPER, "gp", FRUGAL]]
     figures = {f"{slug(approach)}/worst_rmae": values.max() for approach, values in errors.items()}
-    return Study("per_program", table, figures, metric=replays[0].metric)
+    return StudyResult("per_program", table, figures, metric=replays[0].metric)
 
 
-def best_design(replays: Sequence[Replay]) -> Study:
+def best_design(replays: Sequence[Replay]) -> StudyResult:
     """The design that each method predicts to be best, and what tuning every program on it then gives."""
     table = _choices(replays)
     first = {each.approach: each for each in replays if each.seed == 0 and each.metric == replays[-1].metric}
@@ -102,4 +101,4 @@ def best_design(replays: Sequence[Replay]) -> Study:
     curves = curves.sort_values("true", ignore_index=True) / curves["true"].min()
     errors = table.groupby(["metric", "approach"], sort=False)["error"].mean()
     figures = {f"{metric}/{slug(approach)}/error": error for (metric, approach), error in errors.items()}
-    return Study("best_design", table, figures, curves, paper.metric)
+    return StudyResult("best_design", table, figures, curves, paper.metric)

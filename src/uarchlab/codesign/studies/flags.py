@@ -5,7 +5,7 @@ from scipy.stats import hypergeom
 
 from uarchlab.codesign.studies.ground_truth import GroundTruth
 from uarchlab.codesign.studies.spaces import near_best, on_xscale
-from uarchlab.codesign.studies.study import Study
+from uarchlab.codesign.studies.study import StudyResult
 
 _NOT_FLAGS = ["program", "setting", "flags", "status", "binary", "value"]
 _LEAST_KEPT = 10
@@ -33,7 +33,7 @@ def important_value(best: pd.Series, everywhere: pd.Series) -> tuple[str, float]
     return value, hypergeom.sf(agreeing - 1, len(everywhere), matching.sum(), len(best))
 
 
-def important_flags(truth: GroundTruth) -> Study:
+def important_flags(truth: GroundTruth) -> StudyResult:
     settings = on_xscale(truth, "edd")
     flags = list(settings.columns.drop(_NOT_FLAGS))
     rows = []
@@ -45,4 +45,4 @@ def important_flags(truth: GroundTruth) -> Study:
     shown = [flag for flag in flags if flag in set(table["flag"])]
     table = table.astype({"program": pd.CategoricalDtype(list(truth.profiles)), "flag": pd.CategoricalDtype(shown)})
     figures = {"flags": len(flags), "important_somewhere": len(shown), "per_program": len(table) / len(truth.profiles)}
-    return Study("important_flags", table, figures)
+    return StudyResult("important_flags", table, figures)

@@ -12,7 +12,6 @@ from scipy.stats import gmean
 from uarchlab.codesign.metrics import BASELINE, METRICS
 from uarchlab.codesign.search.exhaustive import tuned_everywhere
 from uarchlab.codesign.tables.program_runs import ProgramRuns
-from uarchlab.support.progress import progress
 from uarchsim.inorder import space
 from uarchsim.inorder.profile import Profile
 
@@ -70,7 +69,6 @@ class GroundTruth:
     @cached_property
     def tuned_everywhere(self) -> dict[str, np.ndarray]:
         """By metric, the geometric mean over the programs of the best setting's value on all designs."""
-        logs = np.zeros((len(METRICS), space.DESIGNS))
-        for profiles in progress(self.profiles.values(), "All designs", len(self.profiles)):
-            logs += np.log(tuned_everywhere(profiles.values(), METRICS))
-        return dict(zip(METRICS, np.exp(logs / len(self.profiles)), strict=True))
+        binaries = {program: profiles.values() for program, profiles in self.profiles.items()}
+        values = tuned_everywhere(binaries, dict.fromkeys(binaries, 1 / len(binaries)), METRICS)
+        return dict(zip(METRICS, values, strict=True))

@@ -1,5 +1,6 @@
 """Replay a method on a sample of which every run is known, and score it. It is charged for each run that it reads."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,6 +39,7 @@ class Replay:
     tuned: int
     scores: pd.DataFrame
     designs: pd.DataFrame
+    seconds: float
 
     @property
     def keys(self) -> dict[str, object]:
@@ -61,8 +63,10 @@ class Replay:
 
 def replay(approach: str, truths: Sequence[ProgramRuns], metrics: Sequence[str], tuned: int, seed: int) -> list[Replay]:
     """One for each metric."""
-    replays = []
-    for metric, outcomes in zip(metrics, _outcomes(approach, truths, metrics, tuned, seed), strict=True):
+    start = time.perf_counter()
+    by_metric = _outcomes(approach, truths, metrics, tuned, seed)
+    seconds, replays = (time.perf_counter() - start) / len(metrics), []
+    for metric, outcomes in zip(metrics, by_metric, strict=True):
         scores = [_score(truth, outcome, metric) for truth, outcome in zip(truths, outcomes, strict=True)]
         by_program = {
             BASELINE: [truth.values(metric)[BASELINE] for truth in truths],
@@ -71,7 +75,7 @@ def replay(approach: str, truths: Sequence[ProgramRuns], metrics: Sequence[str],
         }
         designs = {name: np.exp(np.log(values).mean(axis=0)) for name, values in by_program.items()}
         tables = pd.DataFrame(scores), pd.DataFrame(designs, truths[0].architectures)
-        replays.append(Replay(approach, metric, seed, tuned, *tables))
+        replays.append(Replay(approach, metric, seed, tuned, *tables, seconds))
     return replays
 
 

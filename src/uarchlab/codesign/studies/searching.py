@@ -11,7 +11,7 @@ from scipy.stats import gmean, hypergeom
 from uarchlab.codesign.metrics import METRICS, rmae
 from uarchlab.codesign.search import Measurement, SearchResult, search
 from uarchlab.codesign.studies.ground_truth import GroundTruth
-from uarchlab.codesign.studies.study import FRUGAL, PAPER, SEARCH, Study, slug
+from uarchlab.codesign.studies.study import FRUGAL, PAPER, SEARCH, StudyResult, slug
 from uarchlab.support.parallel import map_processes
 from uarchlab.support.progress import progress
 from uarchlab.support.settings import Settings
@@ -33,7 +33,7 @@ def iterative_regret(values: np.ndarray) -> np.ndarray:
     return np.array([hypergeom.pmf(0, len(values), better, drawn) @ steps for drawn in range(1, len(values) + 1)])
 
 
-def search_cost(truth: GroundTruth, choices: pd.DataFrame) -> Study:
+def search_cost(truth: GroundTruth, choices: pd.DataFrame) -> StudyResult:
     """`choices` is the table of the study `best_design`, of which this takes the study's own sample."""
     per_design = sum(runs.cycles.shape[1] for runs in truth.sample)
     rows, curves = [], {}
@@ -48,10 +48,10 @@ def search_cost(truth: GroundTruth, choices: pd.DataFrame) -> Study:
             rows.append((metric, choice.approach, choice.simulations, choice.regret, designs, saving))
     table = pd.DataFrame(rows, columns=["metric", "approach", "simulations", "regret", "designs_to_match", "saving"])
     figures = {f"{entry.metric}/{slug(entry.approach)}/saving": entry.saving for entry in table.itertuples()}
-    return Study("search_cost", table, figures, pd.DataFrame(curves))
+    return StudyResult("search_cost", table, figures, pd.DataFrame(curves))
 
 
-def whole_space(truth: GroundTruth, choices: pd.DataFrame, settings: SearchSettings) -> Study:
+def whole_space(truth: GroundTruth, choices: pd.DataFrame, settings: SearchSettings) -> StudyResult:
     """How far each choice is from the best of all designs. The search is judged by the settings that it found."""
     budget = int(settings.share * choices["simulations"][choices["approach"] == PAPER].min())
     searched = _searches(truth, budget, [(metric, seed) for metric in METRICS for seed in range(settings.seeds)])
@@ -64,7 +64,7 @@ def whole_space(truth: GroundTruth, choices: pd.DataFrame, settings: SearchSetti
     figures = {f"{metric}/best": value / truth.unit(metric) for metric, value in best.items()}
     regrets = table.groupby(["metric", "approach"], sort=False)["regret"].mean()
     figures |= {f"{metric}/{slug(approach)}/regret": regret for (metric, approach), regret in regrets.items()}
-    return Study("whole_space", table, figures)
+    return StudyResult("whole_space", table, figures)
 
 
 def _searches(truth: GroundTruth, budget: int, cases: Sequence[tuple[str, int]]) -> pd.DataFrame:

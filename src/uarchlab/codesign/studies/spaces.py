@@ -5,7 +5,7 @@ from scipy.stats import gmean
 
 from uarchlab.codesign.metrics import BASELINE, METRICS
 from uarchlab.codesign.studies.ground_truth import GroundTruth
-from uarchlab.codesign.studies.study import Study
+from uarchlab.codesign.studies.study import StudyResult
 from uarchsim.flags.space import LEVELS
 
 _QUANTILES = {"best": 0, "q25": 0.25, "median": 0.5, "q75": 0.75, "worst": 1}
@@ -27,13 +27,13 @@ def _stacked(by_metric: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(by_metric, names=["metric"]).reset_index()
 
 
-def architecture_space(truth: GroundTruth) -> Study:
+def architecture_space(truth: GroundTruth) -> StudyResult:
     parts, figures = {}, {}
     for metric in METRICS:
         parts[metric] = part = _joint_table(truth, metric)[[BASELINE]]
         figures[f"{metric}/best"] = part[BASELINE].min()
         figures[f"{metric}/share_beating_baseline"] = (part[BASELINE] < 1).mean()
-    return Study("architecture_space", _stacked(parts), figures)
+    return StudyResult("architecture_space", _stacked(parts), figures)
 
 
 def on_xscale(truth: GroundTruth, metric: str) -> pd.DataFrame:
@@ -43,23 +43,23 @@ def on_xscale(truth: GroundTruth, metric: str) -> pd.DataFrame:
     return truth.settings.dropna(subset="binary").join(relative, on=["program", "binary"])
 
 
-def compiler_space(truth: GroundTruth) -> Study:
+def compiler_space(truth: GroundTruth) -> StudyResult:
     parts, figures = {}, {}
     for metric in METRICS:
         values = on_xscale(truth, metric).pivot(index="setting", columns="program", values="value")
         spread = values.quantile(list(_QUANTILES.values())).set_axis(list(_QUANTILES))
         parts[metric] = part = pd.concat([spread, values.reindex(LEVELS[1:])]).T
         figures |= {f"{metric}/{name}": gmean(part[name].dropna()) for name in ("best", "worst", *LEVELS[1:])}
-    return Study("compiler_space", _stacked(parts), figures)
+    return StudyResult("compiler_space", _stacked(parts), figures)
 
 
-def joint_space(truth: GroundTruth) -> Study:
+def joint_space(truth: GroundTruth) -> StudyResult:
     parts, figures = {}, {}
     for metric in METRICS:
         parts[metric] = part = _joint_table(truth, metric)
         figures[f"{metric}/best"] = part["tuned"].min()
         figures[f"{metric}/regret_of_choosing_at_O1"] = part["tuned"].iloc[0] / part["tuned"].min() - 1
-    return Study("joint_space", _stacked(parts), figures)
+    return StudyResult("joint_space", _stacked(parts), figures)
 
 
 def near_best(values: pd.Series) -> pd.Series:
@@ -67,7 +67,7 @@ def near_best(values: pd.Series) -> pd.Series:
     return values <= values.min() + _GOOD_SHARE * (1 - values.min())
 
 
-def portability(truth: GroundTruth) -> Study:
+def portability(truth: GroundTruth) -> StudyResult:
     """How far the settings that are good on the baseline are from the best elsewhere: 0 is the best, and 1 is O1."""
     parts, figures = [], {}
     for metric in METRICS:
@@ -82,4 +82,4 @@ def portability(truth: GroundTruth) -> Study:
         parts.append(part.sort_values("distance").reset_index())
         figures[f"{metric}/median_distance"] = part["distance"].median()
         figures[f"{metric}/share_worse_than_O1"] = (part["distance"] > 1).mean()
-    return Study("portability", pd.concat(parts), figures)
+    return StudyResult("portability", pd.concat(parts), figures)

@@ -11,10 +11,10 @@ FRUGAL, SEARCH = "completion, half the runs", "search of the whole space"
 
 
 @dataclass(frozen=True)
-class Study:
+class StudyResult:
     """`figures` are the headline numbers, and `curves` is what the plot shows beyond the table.
 
-    A study of a single metric names it in `metric`.
+    A study of a single metric names it in `metric`, and one that compares approaches times them in `seconds`.
     """
 
     name: str
@@ -22,6 +22,7 @@ class Study:
     figures: Mapping[str, float]
     curves: pd.DataFrame = field(default_factory=pd.DataFrame)
     metric: str = "edd"
+    seconds: Mapping[str, float] = field(default_factory=dict)
 
 
 def slug(approach: str) -> str:

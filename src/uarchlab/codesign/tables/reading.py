@@ -63,14 +63,16 @@ def _read_runs(path: Path) -> pd.DataFrame:
 def _read_parameters(path: Path) -> pd.DataFrame:
     """Names stay as they are written. A column is floats, or lower-case text."""
     cells, points = read_architecture_cells(path).set_index("architecture"), has_decimal_points(path, "architecture")
-    columns = {name: _parameter(cells[name], f"{path}: {name}", points) for name in cells if not is_remark(name)}
+    cells = cells.drop(columns=list(filter(is_remark, cells)))
+    mark = common_decimal_mark(pa.chunked_array([pa.array(column)]) for _, column in cells.items())
+    columns = {name: _parameter(cells[name], f"{path}: {name}", points, mark) for name in cells}
     return pd.DataFrame(columns, cells.index).replace([np.inf, -np.inf], np.nan).dropna(axis="columns", how="all")
 
 
-def _parameter(column: pd.Series, origin: str, decimal_points: bool) -> pd.Series:
+def _parameter(column: pd.Series, origin: str, decimal_points: bool, decimal_mark: str) -> pd.Series:
     """Among numbers, `full` or `2M` makes words of them all, while `4O` is a typo."""
     try:
-        return typed_parameter(column, origin, decimal_points)
+        return typed_parameter(column, origin, decimal_points, decimal_mark)
     except InputError:
         words = column.astype("str").str.strip().str.lower()
         others = words[words.str.contains("[a-z]")]

@@ -1,18 +1,21 @@
 """A folder for each co-design study: its table, its plot and its headline figures."""
 
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from uarchlab.codesign.studies.study import Study
+from uarchlab.codesign.studies.study import StudyResult
 from uarchlab.reports.codesign.study_plots import plot_study
 from uarchlab.reports.spreadsheets import write_csv
 from uarchlab.support.outputs import replacing, write_json
 
 
-def write_studies(studies: Iterable[Study], folder: Path, origin: str) -> None:
-    """`origin` names the simulator in the plots' titles."""
+def write_studies(studies: Iterable[StudyResult], folder: Path, origin: str) -> None:
+    """`origin` names the simulator in the plots' titles. `seconds.json` has the time that each study took."""
+    seconds: dict[str, float] = {}
+    start = time.perf_counter()
     with replacing(folder, "studies") as draft:
         for study in studies:
             figures = {name: _rounded(value) for name, value in study.figures.items() if np.isfinite(value)}
@@ -20,6 +23,9 @@ def write_studies(studies: Iterable[Study], folder: Path, origin: str) -> None:
             table = study.table.map(lambda cell: _rounded(cell) if isinstance(cell, float) else cell)
             write_csv(table, draft / study.name / "table.csv")
             plot_study(study, origin).savefig(draft / study.name / "plot.png", metadata={"Software": None})
+            seconds |= {study.name: time.perf_counter() - start, **study.seconds}
+            start = time.perf_counter()
+        write_json(draft / "seconds.json", seconds)
 
 
 def _rounded(value: float) -> float:

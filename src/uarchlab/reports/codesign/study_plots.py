@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from uarchlab.codesign.metrics import BASELINE, METRIC_TITLES
-from uarchlab.codesign.studies.study import FRUGAL, NETWORK, PAPER, RANDOM_PICKS, SEARCH, Study
+from uarchlab.codesign.studies.study import FRUGAL, NETWORK, PAPER, RANDOM_PICKS, SEARCH, StudyResult
 
 _COLOURS = {
     "constant": "tab:gray",
@@ -24,7 +24,7 @@ _BOX = {"best": "whislo", "q25": "q1", "median": "med", "q75": "q3", "worst": "w
 _ERROR = "Relative mean absolute error"
 
 
-def plot_study(study: Study, origin: str) -> Figure:
+def plot_study(study: StudyResult, origin: str) -> Figure:
     """`origin` names the simulator."""
     title, draw = _PLOTS[study.name]
     figure = Figure(figsize=(14, 4.2), layout="constrained")
@@ -46,14 +46,14 @@ def _by_metric(figure: Figure, table: pd.DataFrame, ylabel: str = "") -> list[tu
     return [(panel, part.reset_index()) for panel, (_, part) in zip(row, parts, strict=True)]
 
 
-def _architecture_space(figure: Figure, study: Study) -> None:
+def _architecture_space(figure: Figure, study: StudyResult) -> None:
     for panel, part in _by_metric(figure, study.table, "Relative to the baseline"):
         panel.plot(part[BASELINE], label="sampled designs")
         panel.axhline(1, color="0.35", linestyle=":", label="baseline architecture")
         panel.set(xlabel="Designs, best first", ylim=(0, None))
 
 
-def _compiler_space(figure: Figure, study: Study) -> None:
+def _compiler_space(figure: Figure, study: StudyResult) -> None:
     for panel, part in _by_metric(figure, study.table, "Relative to O1"):
         boxes = part.rename(columns=_BOX).to_dict("records")
         panel.bxp(boxes, part.index, showfliers=False, medianprops={"color": "black"})
@@ -63,7 +63,7 @@ def _compiler_space(figure: Figure, study: Study) -> None:
         panel.axhline(1, color="0.35", linestyle=":", label=BASELINE)
 
 
-def _important_flags(figure: Figure, study: Study) -> None:
+def _important_flags(figure: Figure, study: StudyResult) -> None:
     programs, flags = list(study.table["program"].cat.categories), list(study.table["flag"].cat.categories)
     figure.set_size_inches(max(1.6 + len(programs), 9), 1.6 + 0.28 * len(flags))
     panel = figure.subplots()
@@ -76,7 +76,7 @@ def _important_flags(figure: Figure, study: Study) -> None:
     panel.grid(color="0.93")
 
 
-def _joint_space(figure: Figure, study: Study) -> None:
+def _joint_space(figure: Figure, study: StudyResult) -> None:
     for panel, part in _by_metric(figure, study.table, "Relative to O1 on the baseline"):
         panel.fill_between(part.index, part["tuned"], part["worst"], alpha=0.2, label="best to worst setting")
         panel.plot(part[BASELINE], label=BASELINE)
@@ -84,14 +84,14 @@ def _joint_space(figure: Figure, study: Study) -> None:
         panel.set(xlabel="Designs, best at O1 first", ylim=(0, None))
 
 
-def _portability(figure: Figure, study: Study) -> None:
+def _portability(figure: Figure, study: StudyResult) -> None:
     for panel, part in _by_metric(figure, study.table, "Distance from the best setting (%)"):
         panel.plot(100 * part["distance"], label="good on the baseline")
         panel.axhline(100, color="0.35", linestyle=":", label=BASELINE)
         panel.set(xlabel="Designs, nearest first", ylim=(0, None))
 
 
-def _methods(figure: Figure, study: Study) -> None:
+def _methods(figure: Figure, study: StudyResult) -> None:
     for panel, part in _by_metric(figure, study.table):
         panel.barh(part["approach"], part["rmae"], xerr=part["rmae_half_width"], color=part["approach"].map(_COLOURS))
         panel.set(xlabel=_ERROR, xlim=(0, None))
@@ -101,7 +101,7 @@ def _methods(figure: Figure, study: Study) -> None:
         panel.label_outer()
 
 
-def _training_size(figure: Figure, study: Study) -> None:
+def _training_size(figure: Figure, study: StudyResult) -> None:
     columns = {"rmae": "Error", "correlation": "Correlation of the value", "ratio_correlation": "Of tuned / O1"}
     for panel, column in zip(figure.subplots(1, len(columns)), columns, strict=True):
         for approach, curve in study.table.groupby("approach", sort=False):
@@ -111,13 +111,13 @@ def _training_size(figure: Figure, study: Study) -> None:
     figure.axes[0].yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _per_program(figure: Figure, study: Study) -> None:
+def _per_program(figure: Figure, study: StudyResult) -> None:
     errors = study.table.pivot(index="program", columns="approach", values="rmae")[["constant", PAPER, "gp", FRUGAL]]
     panel = errors.plot.bar(ax=figure.subplots(), color=_COLOURS, legend=False, rot=0, xlabel="", ylabel=_ERROR)
     panel.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _best_design(figure: Figure, study: Study) -> None:
+def _best_design(figure: Figure, study: StudyResult) -> None:
     curves = study.curves
     parts = {"Every design": curves, "The best tenth": curves.head(max(len(curves) // 10, 3))}
     for panel, (title, part) in zip(figure.subplots(1, len(parts)), parts.items(), strict=True):
@@ -139,20 +139,20 @@ def _regrets(panel: Axes, part: pd.DataFrame) -> None:
     panel.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _search_cost(figure: Figure, study: Study) -> None:
+def _search_cost(figure: Figure, study: StudyResult) -> None:
     for panel, part in _by_metric(figure, study.table, "Above the sample's best"):
         panel.semilogx(study.curves[part["metric"][0]], color="black", label="iterative search, expected")
         _regrets(panel, part)
 
 
-def _whole_space(figure: Figure, study: Study) -> None:
+def _whole_space(figure: Figure, study: StudyResult) -> None:
     for panel, part in _by_metric(figure, study.table, "Above the best design"):
         _regrets(panel, part)
         panel.set(xlim=(0, 1.1 * study.table["simulations"].max()), ylim=(0, None))
         panel.xaxis.set_major_formatter(EngFormatter(sep=""))
 
 
-_PLOTS: dict[str, tuple[str, Callable[[Figure, Study], None]]] = {
+_PLOTS: dict[str, tuple[str, Callable[[Figure, StudyResult], None]]] = {
     "architecture_space": ("The architecture space at O1, over all programs", _architecture_space),
     "compiler_space": ("The compiler space on the baseline architecture", _compiler_space),
     "important_flags": ("Flags that the best settings for EDD agree on; bold if p < 0.001", _important_flags),
