@@ -74,7 +74,7 @@ def test_register_logs_each_predictor_study_and_method_once(toy, truth, empty_st
     toy.save(RUN_TABLE, toy.runs.drop(columns="energy"))
     train_on_plan(RUN_TABLE, PREDICTORS, TrainSettings(methods=["constant", "gp"], tuned=12, seed=0))
     write_studies([important_flags(truth)], STUDIES / "spaces", "made up")
-    methods = accuracy_studies(truth.samples(1), ["edd"], AccuracySettings(tuned=8, sizes=[]))[0]
+    methods = next(accuracy_studies(truth.samples(1), ["edd"], AccuracySettings(tuned=8, sizes=[])))
     write_studies([methods], STUDIES / "accuracy", "made up")
 
     for _ in range(2):

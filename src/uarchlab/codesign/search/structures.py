@@ -59,7 +59,7 @@ class AdditivePrior:
         """The design with the lowest total. If one has the best shape of every structure, no others need adding up."""
         best = [start + effects[start:end].argmin() for start, end in pairwise([0, *self.ends])]
         designs = np.flatnonzero(self.shapes[0] == best[0])
-        designs = designs[(best == self.shapes[:, designs].T).all(axis=1)]
+        designs = designs[np.equal(self.shapes[:, designs].T, best).all(axis=1)]
         return int(designs[0] if len(designs) else self.total(effects).argmin())
 
     def variance(self, covariance: np.ndarray) -> np.ndarray:

@@ -44,7 +44,8 @@ def on_xscale(truth: GroundTruth, metric: str) -> pd.DataFrame:
 
 
 def compiler_space(truth: GroundTruth) -> StudyResult:
-    parts, figures = {}, {}
+    parts = {}
+    figures: dict[str, float] = {}
     for metric in METRICS:
         values = on_xscale(truth, metric).pivot(index="setting", columns="program", values="value")
         spread = values.quantile(list(_QUANTILES.values())).set_axis(list(_QUANTILES))
