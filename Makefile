@@ -1,10 +1,25 @@
 PYTHON ?= python3
+JOBS ?= 3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run paper test pytest lint results ui setup pin
+.PHONY: run simulate codesign paper test pytest lint results ui setup pin
 
 run: setup  ## the whole experiment, up to a model in Production
+	@$(unchanged) || $(MAKE) --jobs $(JOBS) --no-print-directory $(branches)
 	.venv/bin/dvc repro
+
+# DVC runs one stage at a time, and many stages use one core. So branches that share no stage run side by side.
+repro = .venv/bin/dvc --wait-for-lock repro
+branches = $(shell .venv/bin/uarchlab stage branches)
+unchanged = test "$$(.venv/bin/dvc status --json)" = '{"register": ["always changed"]}'
+simulate:
+	$(repro) simulate
+codesign:
+	$(repro) codesign_search codesign_spaces codesign_train
+external/%:
+	$(repro) compare@$*
+simulated/%: simulate
+	$(repro) compare@$*
 
 paper: setup  ## the same at the papers' scale, in profiles/paper
 	.venv/bin/uarchlab stage profile paper

@@ -2,7 +2,8 @@
 # of its own subject, so an edit to plumbing (support/, cli/, tracking/) reruns nothing.
 vars:
   # The project's own environment, on the sources at hand: an experiment's copy has no .venv.
-  - stage: PATH="$DVC_ROOT/.venv/bin:$PATH" PYTHONPATH=src:simulators python -m uarchlab stage
+  # Stages spread their work over the cores themselves, so more threads in OpenBLAS would only wait for each other.
+  - stage: PATH="$DVC_ROOT/.venv/bin:$PATH" PYTHONPATH=src:simulators OPENBLAS_NUM_THREADS=1 python -m uarchlab stage
 
 stages:
   # Datasets from the built-in simulator.
@@ -35,7 +36,7 @@ stages:
     foreach: ${datasets}
     do:
       cmd: ${stage} import ${key}
-      params: [holdout]
+      params: [datasets, holdout]
       deps: ["${item.source}", src/uarchlab/traces]
       outs: ["data/raw/${key}"]
 
@@ -55,38 +56,17 @@ stages:
       deps: ["data/raw/${key}", "data/processed/${key}/validation.json", src/uarchlab/localize]
       outs: ["data/processed/${key}/selected_counters.json"]
 
-  train:
-    matrix: {dataset: "${datasets}", method: "${methods}"}
-    cmd: ${stage} train ${item.dataset} ${item.method}
-    params: [seed, holdout, "methods.${item.method}"]
-    deps: ["data/raw/${item.dataset}", "data/processed/${item.dataset}/selected_counters.json", src/uarchlab/localize]
-    outs: &model
-      - models/${item.dataset}/${item.method}
-      - results/${item.dataset}/${item.method}/training_cost.json
-
-  combine:
-    matrix: {dataset: "${datasets}", method: "${ensembles}"}
-    cmd: ${stage} combine ${item.dataset} ${item.method} cbc p2bc
-    deps:
-      - models/${item.dataset}/cbc
-      - models/${item.dataset}/p2bc
-      - results/${item.dataset}/cbc/training_cost.json
-      - results/${item.dataset}/p2bc/training_cost.json
-      - src/uarchlab/localize
-    outs: *model
-
+  # Trains the method, and scores it on the validation and the test architectures.
   evaluate: &evaluate
     matrix: {dataset: "${datasets}", method: "${methods}"}
-    cmd: ${stage} evaluate ${item.dataset} ${item.method}
-    params: [holdout]
-    deps:
-      - data/raw/${item.dataset}
-      - models/${item.dataset}/${item.method}
-      - src/uarchlab/localize
-      - src/uarchlab/reports
+    cmd: ${stage} train_and_evaluate ${item.dataset} ${item.method}
+    params: [seed, holdout, "methods.${item.method}"]
+    deps: ["data/raw/${item.dataset}", "data/processed/${item.dataset}/selected_counters.json", src/uarchlab/localize]
     outs:
+      - models/${item.dataset}/${item.method}
       - results/${item.dataset}/${item.method}/report
       - results/${item.dataset}/${item.method}/holdout.json
+      - results/${item.dataset}/${item.method}/training_cost.json
       - results/${item.dataset}/${item.method}/answer_cost.json
       - results/${item.dataset}/${item.method}/diagnostics.json
     metrics:
@@ -100,6 +80,15 @@ stages:
   evaluate_ensemble:
     <<: *evaluate
     matrix: {dataset: "${datasets}", method: "${ensembles}"}
+    cmd: ${stage} combine_and_evaluate ${item.dataset} ${item.method} cbc p2bc
+    params: [holdout]
+    deps:
+      - data/raw/${item.dataset}
+      - models/${item.dataset}/cbc
+      - models/${item.dataset}/p2bc
+      - results/${item.dataset}/cbc/training_cost.json
+      - results/${item.dataset}/p2bc/training_cost.json
+      - src/uarchlab/localize
 
   # The paper's experiments: top-k curves, impacts, fewer workloads, bug-free designs and costs.
   compare:
@@ -125,7 +114,13 @@ stages:
   codesign_train:
     cmd: ${stage} codesign_train
     params: [codesign.train]
-    deps: [data/codesign/builtin, data/codesign/validation.json, src/uarchlab/codesign]
+    deps:
+      - data/codesign/builtin
+      - data/codesign/validation.json
+      - src/uarchlab/codesign/predictors
+      - src/uarchlab/codesign/tables
+      - src/uarchlab/codesign/gaussian_process.py
+      - src/uarchlab/codesign/metrics.py
     outs: [data/codesign/predictors]
 
   # The paper's studies. Each is a folder with a table, a plot and its headline figures.
@@ -147,7 +142,7 @@ stages:
   codesign_search:
     cmd: ${stage} codesign_search
     params: [codesign.search]
-    deps: [data/codesign/builtin, studies/accuracy, src/uarchlab/codesign, src/uarchlab/reports/codesign]
+    deps: [data/codesign/builtin, studies/accuracy/best_design, src/uarchlab/codesign, src/uarchlab/reports/codesign]
     outs: [studies/search]
 
   register:

@@ -1,8 +1,9 @@
 # Every method is trained on every dataset. Try a change with `dvc exp run -S methods.cbc.trees=50`.
-# These sizes keep a cold run on two cores under 20 minutes.
+# These sizes keep a cold run on two cores under 10 minutes.
 seed: 0
 
 # A source is a dataset folder, or raw runs with a designs.csv beside them.
+# `layout`, `dumps` and `skip_empty` may stand beside it, as in `uarchlab import`.
 datasets:
   gem5: {source: data/external/gem5-o3}
   core: {source: data/simulated/core}

@@ -5,8 +5,4 @@ Each command is a function here. They are imported on first use, so that startin
 
 import lazy_loader
 
-from uarchlab.support.start_up import keep_kernels_out_of_the_installation
-
-keep_kernels_out_of_the_installation()
-
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

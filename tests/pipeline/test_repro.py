@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 from logged import logged_runs
+from dvc.repo import Repo
 from samples import ROOT, SMALL, SYMPTOMS, save_run, save_tables
 
 import uarchlab
@@ -24,14 +25,18 @@ def run(*command, status=0):
     return finished.stdout
 
 
+def stages_in(log):
+    return set(re.findall(r"Running stage '(.*?)'", log))
+
+
 def stages_run(*options):
-    return set(re.findall(r"Running stage '(.*)'", run("dvc", "repro", *options)))
+    return stages_in(run("dvc", "repro", *options))
 
 
 def make_project(**changes):
     for name in ("src", "simulators", "data/external/programs"):
         shutil.copytree(ROOT / name, name)
-    for name in (".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore", "docs/results.md"):
+    for name in ("Makefile", ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore", "docs/results.md"):
         Path(name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, name)
     pipeline, params = (yaml.safe_load((ROOT / name).read_text()) for name in ("dvc.yaml", "params.yaml"))
@@ -52,6 +57,13 @@ def commit():
     run("git", "commit", "--no-gpg-sign", "--message", "Run")
 
 
+def stale_after_editing(*folders):
+    for path in (path for folder in folders for path in Path("src/uarchlab", folder).rglob("*.py")):
+        path.write_text(path.read_text() + "# edited\n")
+    with Repo() as project:
+        return {name.partition("@")[0] for name in project.status()}
+
+
 def versions():
     return [(version.method, version.stage) for version in uarchlab.list_models()]
 
@@ -63,7 +75,7 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
     source = str(save_tables(dataset, Path("data/external/tiny")))
     make_project(datasets={"tiny": {"source": source}}, methods={"cbc": {"trees": 10}, "prior": {}}, ensembles=[])
 
-    assert len(stages_run("register")) == 9
+    assert len(stages_run("register")) == 7
     assert versions() == [("cbc", "Production"), ("prior", "Staging")]
     lock = yaml.safe_load(Path("dvc.lock").read_text())["stages"]
     for logged in logged_runs("localizer-tiny"):
@@ -84,8 +96,7 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
 
     # An experiment in a temporary copy reruns what its parameter affects, and logs to the project's registry.
     log = run("dvc", "exp", "run", "--temp", "--name", "fewer", "--set-param", "methods.cbc.trees=5", "register")
-    assert set(re.findall(r"Running stage '(.*)'", log)) == {
-        "train@tiny-cbc",
+    assert stages_in(log) == {
         "evaluate@tiny-cbc",
         "compare@tiny",
         "register",
@@ -117,10 +128,10 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
     counters.to_parquet("data/external/tiny/counters.parquet")
     log = run("dvc", "repro", "register", status=255)
     assert f"design {counters['design'][9]}, workload fft, counter {SYMPTOMS['rob']}: is negative in window 1" in log
-    assert "train@" not in log
+    assert "evaluate@" not in log
 
 
-def test_from_c_programs_to_an_ensemble_and_the_results_page():
+def test_make_run_goes_from_c_programs_to_an_ensemble_and_the_codesign_studies(empty_store):
     own = {"sum": {"sources": ["data/external/programs/sum.c"], "arguments": ["9000"]}}
     architectures = ["nehalem-memory", "k10-memory", "ivybridge-memory", "skylake-memory"]
     make_project(
@@ -129,15 +140,28 @@ def test_from_c_programs_to_an_ensemble_and_the_results_page():
         studies={"memory": {"window_cycles": 4000, "architectures": architectures}},
         datasets={"tiny": {"source": "data/simulated/memory"}},
         methods={name: SMALL[name] for name in ("cbc", "p2bc")},
+        codesign={
+            "simulate": {"programs": ["adpcm"], "small_inputs": True, "settings": 3, "architectures": 30},
+            "train": {"methods": ["gp"], "tuned": 8, "seed": 0},
+            "accuracy": {"tuned": 8, "sizes": [], "seeds": 1},
+            "search": {"share": 0.2, "seeds": 1},
+        },
     )
     Path("data/external/programs/sum.c").write_text(
         "#include <stdlib.h>\nvolatile int cells[1 << 20];\n"
         "int main(int count, char **words) { for (int i = atoi(words[1]); i; i--) cells[i * i % (1 << 20)]++; }\n"
     )
-    assert {"compile", "trace", "simulate@memory", "combine@tiny-ensemble"} <= stages_run("register")
+    shutil.copytree(empty_store, ".", dirs_exist_ok=True)
+    Path(".venv").symlink_to(sys.prefix)
+    log = run("make", "run", "--assume-old=setup")
+    stages = yaml.safe_load(Path("dvc.lock").read_text())["stages"]
+    assert {name.partition("@")[0] for name in stages} == yaml.safe_load(Path("dvc.yaml").read_text())["stages"].keys()
+    assert log.count("Running stage") == len(stages)
+    assert {path.parts[1] for path in Path("studies").glob("*/*/plot.png")} == {"spaces", "accuracy", "search"}
+    assert uarchlab.load_predictor("models:/predictor-builtin/Production").method == "gp"
 
     runs = {logged.info.run_name: logged for logged in logged_runs("localizer-tiny")}
-    assert [method for method, _ in versions()] == ["cbc", "p2bc", "ensemble"]
+    assert [method for method, _ in versions()] == ["cbc", "p2bc", "ensemble", "gp"]
     assert runs["ensemble"].data.tags["member.p2bc"] == runs["p2bc"].info.run_id
     assert runs["p2bc"].data.metrics.keys() - runs["cbc"].data.metrics.keys() == {"ipc_rrmse"}
     assert runs["ensemble"].data.metrics.keys() == runs["cbc"].data.metrics.keys()
@@ -151,3 +175,13 @@ def test_from_c_programs_to_an_ensemble_and_the_results_page():
     page = Path("docs/results.md").read_text()
     assert page.count("| tiny | ensemble |") == 4
     assert "| gem5 | ensemble |" not in page
+
+    assert stale_after_editing("support", "cli", "tracking") == {"register"}
+    drawing = {"compare", "codesign_spaces", "codesign_accuracy", "codesign_search"}
+    assert stale_after_editing("reports") == {"register", *drawing}
+    assert stale_after_editing("localize/paper") == {"register", *drawing, "select", "evaluate", "evaluate_ensemble"}
+
+    params = yaml.safe_load(Path("params.yaml").read_text())
+    params["methods"]["prior"] = {}
+    Path("params.yaml").write_text(yaml.safe_dump(params))
+    assert "evaluate@tiny-prior" in stages_run("--dry")

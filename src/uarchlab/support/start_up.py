@@ -3,7 +3,6 @@
 import atexit
 import gc
 import os
-from pathlib import Path
 
 
 def collect_less_often() -> None:
@@ -11,10 +10,3 @@ def collect_less_often() -> None:
     gc.set_threshold(200_000)  # or a fifth of start-up goes to collecting garbage while the libraries load
     atexit.register(gc.freeze)  # or as much again goes to it at exit
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # idle threads spin for 2**16 cycles, not 2**28
-
-
-def keep_kernels_out_of_the_installation() -> None:
-    """Numba caches beside the sources. That suits a checkout, but an uninstall would leave the files behind."""
-    if Path(__file__).parents[2].name.endswith("-packages"):
-        caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
-        os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(caches, "uarchlab", "numba")))

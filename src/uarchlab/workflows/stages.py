@@ -11,7 +11,7 @@ from functools import reduce
 from importlib.metadata import version
 from inspect import signature
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import yaml
 
@@ -23,6 +23,10 @@ from uarchlab.support.outputs import write_json, write_text
 from uarchlab.support.settings import Settings
 from uarchlab.tracking.record import Experiment, Record
 
+if TYPE_CHECKING:
+    from uarchlab.workflows.load import Model
+    from uarchlab.workflows.splitting import Splits
+
 Section = TypeVar("Section", bound=Settings)
 
 STAGES: dict[str, Callable[..., None]] = {}
@@ -30,6 +34,15 @@ SIMULATED, RAW, PROCESSED = Path("data/simulated"), Path("data/raw"), Path("data
 MODELS, RESULTS, EXPERIMENTS = Path("models"), Path("results"), Path("experiments")
 RUN_TABLE, PREDICTORS, STUDIES = Path("data/codesign/builtin"), Path("data/codesign/predictors"), Path("studies")
 _SELECTION_FILE = "selected_counters.json"
+
+
+class Source(Settings, coerce_numbers_to_str=True):
+    """A dataset in `params.yaml`: its folder, and the options of `uarchlab import`."""
+
+    source: Path
+    layout: str | None = None
+    dumps: str | None = None
+    skip_empty: bool = False
 
 
 def stage(function: Callable[..., None]) -> Callable[..., None]:
@@ -55,11 +68,11 @@ def _log_stage(name: str, dataset: str | None = None, method: str = "", *_: str)
     from uarchlab.workflows.localizer_records import training_record
     from uarchlab.workflows.logging import log_work
 
-    if dataset and name in ("train", "combine"):
+    if dataset and name == "train":
         cost = total_training_cost([RESULTS / dataset / method])
         parameters = params("selection") | params("holdout")
         records = [training_record(MODELS / dataset / method, parameters, cost, cost["training_seconds"])]
-    elif dataset and name == "evaluate":
+    elif dataset:
         records = [_record(dataset, method)]
     elif name == "codesign_train":
         records = list(predictor_records(PREDICTORS))
@@ -79,6 +92,12 @@ def params(*keys: str) -> Any:
 
 def section(kind: type[Section], *keys: str) -> Section:
     return kind.parse(params(*keys), f"params.yaml: {'.'.join(keys)}")
+
+
+def _splits(dataset: str) -> "Splits":
+    from uarchlab.workflows.splitting import read_splits
+
+    return read_splits(RAW / dataset, params("holdout"))
 
 
 def _methods() -> list[str]:
@@ -145,7 +164,8 @@ def simulate(study: str) -> None:
 def import_(dataset: str) -> None:
     from uarchlab.workflows.splitting import ensure_split
 
-    imported = uarchlab.import_runs(params("datasets", dataset, "source"), RAW / dataset)
+    given = section(Source, "datasets", dataset)
+    imported = uarchlab.import_runs(given.source, RAW / dataset, **given.model_dump(exclude={"source"}))
     ensure_split(imported, RAW / dataset, params("holdout"))
 
 
@@ -162,38 +182,51 @@ def validate(dataset: str) -> None:
 @stage
 def select(dataset: str) -> None:
     from uarchlab.localize.selection import SelectionSettings, select_counters
-    from uarchlab.workflows.splitting import read_splits
 
-    training = read_splits(RAW / dataset, params("holdout")).training
+    training = _splits(dataset).training
     select_counters(training, section(SelectionSettings, "selection")).save(PROCESSED / dataset / _SELECTION_FILE)
 
 
 @stage
-def train(dataset: str, method: str) -> None:
-    from uarchlab.localize.selection import Selection
-    from uarchlab.workflows.splitting import read_splits
-    from uarchlab.workflows.train import fit_model
-
-    splits = read_splits(RAW / dataset, params("holdout"))
-    selection = Selection.load(PROCESSED / dataset / _SELECTION_FILE)
-    _, cost = fit_model(splits, selection, method, params("methods", method), params("seed"), MODELS / dataset / method)
-    write_json(RESULTS / dataset / method / TRAINING_COST_FILE, cost)
+def train_and_evaluate(dataset: str, method: str) -> None:
+    """One stage, since `dvc repro --dry` fails at a stage that depends on a model which is not there yet."""
+    splits = _splits(dataset)
+    _evaluate(dataset, method, splits, _train(dataset, method, splits))
 
 
 @stage
-def combine(dataset: str, name: str, *members: str) -> None:
-    uarchlab.combine([MODELS / dataset / member for member in members], MODELS / dataset / name)
+def combine_and_evaluate(dataset: str, name: str, *members: str) -> None:
+    ensemble = uarchlab.combine([MODELS / dataset / member for member in members], MODELS / dataset / name)
     cost = total_training_cost([RESULTS / dataset / member for member in members])
     write_json(RESULTS / dataset / name / TRAINING_COST_FILE, cost)
+    _evaluate(dataset, name, _splits(dataset), ensemble)
+
+
+@stage
+def train(dataset: str, method: str) -> None:
+    """For a `dvc.yaml` that keeps this and `evaluate` apart."""
+    _train(dataset, method, _splits(dataset))
 
 
 @stage
 def evaluate(dataset: str, method: str) -> None:
-    from uarchlab.workflows.evaluate import write_results
-    from uarchlab.workflows.splitting import read_splits
+    _evaluate(dataset, method, _splits(dataset), uarchlab.load_model(MODELS / dataset / method))
 
-    splits, folder = read_splits(RAW / dataset, params("holdout")), MODELS / dataset / method
-    metrics = write_results(uarchlab.load_model(folder), folder, splits, dataset, RESULTS / dataset / method)
+
+def _train(dataset: str, method: str, splits: "Splits") -> "Model":
+    from uarchlab.localize.selection import Selection
+    from uarchlab.workflows.train import fit_model
+
+    selection, settings = Selection.load(PROCESSED / dataset / _SELECTION_FILE), params("methods", method)
+    model, cost = fit_model(splits, selection, method, settings, params("seed"), MODELS / dataset / method)
+    write_json(RESULTS / dataset / method / TRAINING_COST_FILE, cost)
+    return model
+
+
+def _evaluate(dataset: str, method: str, splits: "Splits", model: "Model") -> None:
+    from uarchlab.workflows.evaluate import write_results
+
+    metrics = write_results(model, MODELS / dataset / method, splits, dataset, RESULTS / dataset / method)
     write_json(Path("metrics", dataset, f"{method}.json"), metrics)
 
 
@@ -272,6 +305,14 @@ def register() -> None:
         print(*register_runs(_experiment(), [*study_records(STUDIES), *predictor_records(PREDICTORS)]), sep="\n")
     if store:
         store.mark_up_to_date(outputs)
+
+
+@stage
+def branches() -> None:
+    """For `make run`: the Makefile's targets, longest first. A dataset's says whether it waits for the simulator."""
+    print(*(target for target, key in [("simulate", "studies"), ("codesign", "codesign")] if params().get(key)))
+    for name, dataset in params("datasets").items():
+        print(f"{'simulated' if Path(dataset['source']).is_relative_to(SIMULATED) else 'external'}/{name}")
 
 
 @stage
