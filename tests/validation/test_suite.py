@@ -139,7 +139,12 @@ def test_every_failure_is_listed(dataset):
 def test_data_docs_show_the_failure_as_text_and_need_no_network(dataset):
     counters = setting(COUNTER, -1)(dataset.counters.copy(), trace_rows(dataset.counters))
     names = {DESIGN: "<b>odd</b>"}
-    validate_dataset(Dataset.build(counters.replace(names), dataset.designs.replace(names)), Limits(), Path("docs"), "<b>odd</b> $set")
+    validate_dataset(
+        Dataset.build(counters.replace(names), dataset.designs.replace(names)),
+        Limits(),
+        Path("docs"),
+        "<b>odd</b> $set",
+    )
     pages = "".join(page.read_text() for page in Path("docs").rglob("*.html"))
     assert "&lt;b&gt;odd&lt;/b&gt;" in pages
     assert "<b>odd</b>" not in pages
@@ -165,21 +170,10 @@ def test_train_stops_at_bad_data(dataset, command):
     assert not Path("model").exists()
 
 
-def with_counts_of(dataset, design, source):
-    copied = dataset.only([source]).counters.assign(design=design)
-    return pd.concat([dataset.counters[dataset.counters["design"] != design], copied])
-
-
 def test_the_same_counts_under_another_unit_are_a_finding_that_stops_no_training(dataset, command):
-    counters = with_counts_of(dataset, DESIGN, "old-1_bug-free")
-    folder = save_tables(Dataset.build(counters, dataset.designs.drop(columns="bug_type")), Path("data"))
+    copied = dataset.only(["old-1_bug-free"]).counters.assign(design=DESIGN)
+    counters = pd.concat([dataset.counters[dataset.counters["design"] != DESIGN], copied])
+    folder = save_tables(Dataset.build(counters, dataset.designs), Path("data"))
     checked, trained = command("validate", folder), command("train", folder, "-o", "model", "--method", "prior")
     assert (checked.status, trained.status) == (1, 0)
     assert f"{DESIGN}: is labelled rob, and has the same counts as old-1_bug-free (labelled none)" in checked.out
-
-
-@pytest.mark.parametrize(("source", "is_masked"), [("old-1_bug-free", True), ("old-2_bug-free", False)])
-def test_a_bug_that_shows_elsewhere_may_be_masked_on_its_own_architecture(dataset, source, is_masked):
-    summary = summarise_designs(Dataset.build(with_counts_of(dataset, DESIGN, source), dataset.designs))
-    found = [[failure.design for failure in part] for part in (summary.warnings, summary.all_failures())]
-    assert found == ([[DESIGN], []] if is_masked else [[], [DESIGN]])

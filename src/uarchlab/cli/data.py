@@ -104,8 +104,6 @@ def validate(
     else:
         for failure in report.failures:
             print(failure)
-        for warning in report.warnings:
-            print(f"warning: {warning}")
         outcome = f"{len(report.failures):,} failed" if report.failures else "passed"
         print(f"{dataset}: {report.expectations} checks on {report.designs:,} designs: {outcome}")
     raise typer.Exit(1 if report.failures else 0)

@@ -5,7 +5,7 @@ times as long.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -56,16 +56,12 @@ class Failure:
 
 @dataclass(frozen=True)
 class Summary:
-    """`keys` names the design, and for traces the workload, of each row, and `subjects` says what the rows are.
-
-    `warnings` fail nothing.
-    """
+    """`keys` names the design, and for traces the workload, of each row, and `subjects` says what the rows are."""
 
     name: str
     subjects: str
     keys: pd.DataFrame
     checks: list[Check]
-    warnings: list[Failure] = field(default_factory=list)
 
     def failures(self, check: Check) -> list[Failure]:
         rows = np.flatnonzero(~((check.values >= check.low) & (check.values <= check.high)))

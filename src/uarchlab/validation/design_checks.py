@@ -32,8 +32,6 @@ def summarise_designs(dataset: Dataset) -> Summary:
     unmatched = bool(declared) and not labels["architecture"].isin(declared).any()
     mistyped = _is_misspelt(labels["architecture"]) & ~labels["architecture"].isin(declared) & bool(declared)
 
-    twins, masked = same_counts(dataset, labels)
-
     checks = [
         Check(
             "rows_in_designs_table",
@@ -98,9 +96,9 @@ def summarise_designs(dataset: Dataset) -> Summary:
             (names == names[0]) & unmatched,
             "the architectures table names neither its architecture nor any other design's",
         ),
-        twins,
+        same_counts(dataset, labels["unit"]),
     ]
-    return Summary("designs", "designs", names.to_frame(index=False), checks, masked)
+    return Summary("designs", "designs", names.to_frame(index=False), checks)
 
 
 def _flag(name: str, rule: str, flags: pd.Series | np.ndarray, cause: str, subjects: pd.Series | None = None) -> Check:

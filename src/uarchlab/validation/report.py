@@ -18,14 +18,15 @@ class ValidationReport:
     windows: int
     expectations: int
     failures: list[Failure]
-    warnings: list[Failure]
 
     def require_success(self, origin: object) -> None:
         """Stop the run if anything failed that makes the data unfit to learn from."""
         if blocking := [failure for failure in self.failures if failure.check != SAME_COUNTS]:
             raise CheckError(f"{origin}: failed validation\n{describe(blocking)}")
-        if doubts := self.failures + self.warnings:
-            logging.getLogger(__name__).warning("%s: no method can tell these apart\n%s", origin, describe(doubts))
+        if self.failures:
+            logging.getLogger(__name__).warning(
+                "%s: no method can tell these apart\n%s", origin, describe(self.failures)
+            )
 
 
 def describe(failures: list[Failure]) -> str:

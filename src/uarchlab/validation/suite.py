@@ -31,7 +31,6 @@ def validate_dataset(
         windows=len(dataset.counters),
         expectations=sum(len(summary.checks) for summary in summaries),
         failures=run_suites(summaries, data_docs, name),
-        warnings=[warning for summary in summaries for warning in summary.warnings],
     )
 
 
