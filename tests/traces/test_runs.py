@@ -38,15 +38,16 @@ def test_repeats_become_one_trace_with_the_error_of_its_mean(name):
     [
         ("mcf/{}/stats.txt", stats(loads=400), ["mcf_1", "mcf_2"], True),
         ("mcf/{}/stats.txt", stats(cycles=3000, loads=200), ["mcf_1", "mcf_2"], True),
+        ("mcf/{}6/stats.txt", stats(loads=200), ["mcf_16", "mcf_26"], True),
         ("mcf_run{}.txt", stats(3000, 6000, 600), ["mcf_run1", "mcf_run2"], True),
         ("mcf/simpoint{}/stats.txt", stats(loads=200), ["mcf_simpoint1", "mcf_simpoint2"], False),
         ("gcc_{}.txt", stats(loads=200), ["gcc_1", "gcc_2"], False),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_simpoints_and_inputs_are_no_repeats(name, second, workloads, warns, caplog):
     assert read_run(write({name.format(1): stats(loads=200), name.format(2): second})).workloads == workloads
-    assert ("differ too much to be repeats" in caplog.text) == warns
+    assert ("do not look like repeats" in caplog.text) == warns
 
 
 def reading(cycles, **figures):
@@ -83,7 +84,7 @@ def test_appended_runs_are_repeats(command):
     [("fft.txt", "fft.txt", "fft"), ("m5out/stats.txt", "m5out", "m5out"), ("a/m5out/stats.txt", "a", "a")],
 )
 def test_a_file_or_one_runs_folder_is_a_single_run(file, given, name):
-    folder = write({file: stats(), str(Path(file).with_name("config.json")): "{}"})
+    folder = write({file: stats(), str(Path(file).with_name("trace.txt")): ""})
     run = read_run(folder / given)
     assert (run.single_run, run.workloads) == (True, [name])
 
@@ -110,6 +111,11 @@ def test_a_run_saved_twice_is_one_run_and_two_runs_under_one_name_are_refused():
     assert read_run(write({"a.txt": stats(), "a.txt.gz": stats()})).measured["repeats"].isna().tolist() == [True]
     with pytest.raises(InputError, match="holds two runs of a"):
         read_run(write({"a.txt.gz": stats(cycles=9)}))
+
+
+def test_folders_of_different_programs_are_workloads_whatever_their_file_is_called():
+    run = read_run(write({"fft/measured.csv": table(1000), "sort/measured.csv": table(2000)}))
+    assert run.workloads == ["fft", "sort"]
 
 
 def test_a_folder_of_designs_is_no_run():

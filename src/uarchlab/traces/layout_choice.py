@@ -18,9 +18,8 @@ from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.layout import Layout
 from uarchlab.traces.layout_patterns import possible_patterns
 from uarchlab.traces.names import RunName, name_runs
-from uarchlab.traces.programs import instruction_mix, spread
+from uarchlab.traces.programs import instruction_mix, log_lengths, spread
 from uarchlab.traces.reading import Reading
-from uarchlab.traces.repeats import totals
 from uarchlab.traces.run_files import RunFile, bare_paths
 
 # Runs of one program agree within this, in their instruction count and in each kind's share of it.
@@ -86,7 +85,7 @@ class Grouping:
 class _Evidence:
     def __init__(self, runs: list[Reading], listed: Collection[str]) -> None:
         self.listed = listed
-        self.lengths = pd.DataFrame(np.log([max(totals(run)[0], 1) for run in runs]))
+        self.lengths = log_lengths(runs)
         self.mix = instruction_mix(runs)
 
     def weigh(self, pattern: str, names: list[RunName], rows: list[int]) -> Grouping:
@@ -168,6 +167,7 @@ def _merit(grouping: Grouping) -> tuple[object, ...]:
         is_borne_out and (len(grouping.workloads) == 1 or grouping.is_grid),
         grouping.fill,
         -len(grouping.workloads) if grouping.support > 0 else 0,
+        not grouping.joins_names,
         any(map(_DESIGN_WORDS.search, grouping.designs)) and len(grouping.workloads) > 1,
         # Most sweeps have more workloads than designs.
         len(grouping.workloads),
@@ -179,6 +179,8 @@ def _is_certain(best: Grouping, files: list[RunFile], evidence: _Evidence) -> bo
         return False
     if best.is_listed:
         return True
+    if re.search(r"(^|/)\{repeat\}", best.pattern) and best.names[0].repeat.isdigit():  # or else numbered designs
+        return False
     if len(best.workloads) == 1:
         # Different programs stopped at one instruction count agree too. But folders at the top are designs as usual.
         in_folders = all(len(path) == 1 for path in bare_paths(files)) and all(file.is_stats for file in files)

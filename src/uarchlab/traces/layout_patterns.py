@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import product, takewhile
 
-from uarchlab.traces.names import REPEAT_WORDS
+from uarchlab.traces.names import REPEAT_WORDS, is_count
 from uarchlab.traces.run_files import RunFile, bare_paths
 
 _SEPARATORS = "_-.+"
@@ -34,6 +34,8 @@ def _choices(names: list[str]) -> tuple[list[str], list[str]]:
         return ["*" if re.search("[{}]", names[0]) else names[0]], []
     if all(re.fullmatch(rf"{REPEAT_WORDS}\d+", name) for name in names):
         return ["{repeat}", "{design}"], []
+    if is_count(names):
+        return ["{design}", "{workload}", "{repeat}"], []
     repeat = ""
     found = [re.fullmatch(rf"(.+)([-_.]{REPEAT_WORDS})\d+", name) for name in names]
     if all(found) and len(marks := {match[2] for match in found if match}) == 1:

@@ -3,13 +3,13 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from uarchlab.support.errors import listing
-from uarchlab.traces.programs import instruction_mix, spread
+from uarchlab.traces.programs import instruction_mix, log_lengths, spread
 from uarchlab.traces.reading import Reading
 from uarchlab.traces.repeats import totals
 
@@ -61,13 +61,18 @@ def name_runs(designs: list[str], paths: list[tuple[str, ...]], runs: list[Readi
     Runs that are named like repeats and do not look like them stay workloads of their own, in every design.
     """
     split = [split_repeat(path) for path in paths]
+    if _end_in_a_common_name([workload for workload, _ in split], designs, runs):
+        split = [(workload[:-1], repeat) for workload, repeat in split]
     groups = defaultdict(list)
     for design, (workload, repeat), run in zip(designs, split, runs, strict=True):
         groups[design, workload].append((repeat, run))
     doubtful = {workload for (_, workload), group in groups.items() if not _are_repeats(workload, group)}
     # Numbers mean the same throughout a folder, and one program's SimPoints can be alike by chance.
     numbered = {workload for workload, repeat in split if repeat.isdigit()}
-    doubtful |= numbered if 2 * len(doubtful & numbered) >= len(numbered) else set()
+    if 2 * len(doubtful & numbered) >= len(numbered) or not is_count(
+        {repeat for _, repeat in split if repeat.isdigit()}
+    ):
+        doubtful |= numbered
 
     workloads = {workload: _workload_name(workload) for workload, _ in split}
     if len(set(workloads.values())) < len(workloads):
@@ -81,11 +86,25 @@ def name_runs(designs: list[str], paths: list[tuple[str, ...]], runs: list[Readi
             names.append(RunName(design, workloads[workload] or ONLY_WORKLOAD, repeat))
     if doubtful:
         logging.getLogger(__name__).warning(
-            "the numbered runs of %s differ too much to be repeats, and are read as workloads of their own, as "
+            "the numbered runs of %s do not look like repeats, and are read as workloads of their own, as "
             "SimPoints or inputs are. If they are repeats or designs, say so with `uarchlab import --layout`",
             listing(sorted(workloads[workload] or "the folder" for workload in doubtful)),
         )
     return names
+
+
+def is_count(names: Collection[str]) -> bool:
+    """Whether `names` count up from 0 or 1, as repeats do, and sizes or SimPoints seldom do."""
+    numbers = sorted(int(name) for name in names if name.isdecimal())
+    return numbers in (list(range(len(names))), list(range(1, len(names) + 1)))
+
+
+def _end_in_a_common_name(workloads: list[tuple[str, ...]], designs: list[str], runs: list[Reading]) -> bool:
+    """As `fft/measured.csv` and `sort/measured.csv` do. Runs of one program would be that workload on two designs."""
+    if min(map(len, workloads)) < 2 or len({workload[-1] for workload in workloads}) > 1:
+        return False
+    lengths = spread(log_lengths(runs), designs) > np.log(_MOST_INSTRUCTIONS["numbered"])
+    return bool(lengths or spread(instruction_mix(runs), designs) > _MOST_MIX["numbered"])
 
 
 def _workload_name(parts: tuple[str, ...]) -> str:

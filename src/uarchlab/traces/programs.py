@@ -32,6 +32,11 @@ def instruction_mix(runs: Sequence[Reading]) -> pd.DataFrame:
     return pd.DataFrame(rows, index=range(len(runs))).fillna(0)
 
 
+def log_lengths(runs: Sequence[Reading]) -> pd.DataFrame:
+    """A row for each run: the logarithm of its instruction count, so that a small difference is a share."""
+    return pd.DataFrame(np.log([max(totals(run)[0], 1) for run in runs]))
+
+
 def spread(values: pd.DataFrame, groups: Sequence[Hashable]) -> float:
     """How far the rows of a group typically lie apart, in the column where they do most. NaN if all are alone."""
     grouped = values.groupby(pd.factorize(pd.Series(groups))[0])

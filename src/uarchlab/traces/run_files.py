@@ -23,7 +23,7 @@ _NEVER_A_RUN = re.compile(
 )
 # The default names of Slurm, LSF, PBS and Grid Engine, and of a shell's own output.
 _JOB_LOG = re.compile(r"(slurm|lsf|job)[-_.]?[\d_]+(\.\w+)?|.*\.p?[oe]\d{3,}([-.]\d+)?|nohup\.out")
-_LOG = re.compile(r"(.*[-_.])?(std(out|err)|err(ors?)?|logs?|done|todo)(\.\w+)?")
+_LOG = re.compile(r"(.*[-_.])?(std(out|err)|err(ors?)?|logs?|jobs?|done|todo)(\.\w+)?")
 _LOG_FOLDERS = {"log", "logs", "slurm", "slurm-logs", "slurm_logs", "jobs", "scripts"}
 
 
@@ -102,10 +102,13 @@ def without_strays(files: list[RunFile], folder: Path) -> list[RunFile]:
     if any(file.is_stats for file in sound):
         sound = [file for file in sound if file.extension not in _LOG_EXTENSIONS]
     if not sound and not any(file.is_stats for file in files):
+        empty = [file for file in files if isinstance(file.fault, EmptyFileError)]
         raise InputError(
             f"{folder}: holds no runs; a design's folder needs <workload>/stats.txt or <workload>.<ext>"
-            + "".join(f"\n  {file.fault}" for file in files[:3])
+            + "".join(f"\n  {file.fault}" for file in empty or files[:3])
         )
+    if all(file.is_stats and len(file.relative.parts) == 1 for file in sound):  # the folder is gem5's output
+        return [file for file in files if file.is_stats]
     tools = [file for file in sound if file.format and file.format.name != "table"]
     if 2 * len(tools) >= len(sound):
         stems = {file.stem for file in tools}
@@ -123,7 +126,11 @@ def without_strays(files: list[RunFile], folder: Path) -> list[RunFile]:
         is_prose = isinstance(file.fault, NoCountsError)
         if file.relative in kept or file.is_stats or is_run_elsewhere or (is_alike and not is_prose):
             runs.append(file)
-        elif is_alike or not (is_log or file.extension in _LOG_EXTENSIONS or isinstance(file.fault, EmptyFileError)):
+        elif (
+            is_alike
+            or (file.format and not is_log)
+            or not (is_log or file.extension in _LOG_EXTENSIONS or isinstance(file.fault, EmptyFileError))
+        ):
             passed_over.append(file)
     warn_of_files(folder, "not runs", passed_over)
     return runs
