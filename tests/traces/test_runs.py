@@ -107,6 +107,12 @@ def test_every_empty_or_damaged_run_is_named():
         uarchlab.import_runs("runs", "imported")
 
 
+@pytest.mark.parametrize("extension", [".log", ".out", ""])
+def test_an_empty_file_that_is_named_as_the_runs_are_is_no_stray(extension):
+    with pytest.raises(InputError, match=f"crc{extension}: is empty"):
+        read_run(write({f"fft{extension}": stats(), f"crc{extension}": ""}))
+
+
 def test_a_run_saved_twice_is_one_run_and_two_runs_under_one_name_are_refused():
     assert read_run(write({"a.txt": stats(), "a.txt.gz": stats()})).measured["repeats"].isna().tolist() == [True]
     with pytest.raises(InputError, match="holds two runs of a"):

@@ -8,7 +8,7 @@ import pandas as pd
 from uarchlab.traces.absence import with_counters
 from uarchlab.traces.dataset import KEYS, TOTALS, TRACE, counts
 
-_NARROW_TYPES = [np.dtype(np.int8), np.dtype(np.int16), np.dtype(np.int32)]
+_NARROW_TYPES: list[np.dtype] = [np.dtype(np.int8), np.dtype(np.int16), np.dtype(np.int32)]
 
 
 def narrowed(windows: pd.DataFrame) -> pd.DataFrame:
@@ -43,7 +43,10 @@ def join_windows(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
     # A block of each type, with its columns in the order of a dataset's, so that making one copies nothing.
     order = np.array(sorted(range(len(names)), key=lambda index: (names[index] not in TOTALS, names[index])), dtype=int)
     wide, narrow = order[~is_narrow[order]], order[is_narrow[order]]
-    blocks = [(wide, np.empty((rows, len(wide)), order="F")), (narrow, np.empty((rows, len(narrow)), np.int32, "F"))]
+    blocks: list[tuple[np.ndarray, np.ndarray]] = [
+        (wide, np.empty((rows, len(wide)), order="F")),
+        (narrow, np.empty((rows, len(narrow)), np.int32, "F")),
+    ]
     while parts:
         part = parts.pop()
         values = np.tile(absent, (len(part), 1))

@@ -42,7 +42,8 @@ def split_repeat(parts: Sequence[str]) -> tuple[tuple[str, ...], str]:
     parts = list(parts)
     if len(parts) > 1 and (parts[-1] == parts[-2] or _GENERIC.fullmatch(parts[-1])):
         parts.pop()
-    kept, repeats = [], []
+    kept: list[str] = []
+    repeats = []
     for part in parts:
         if found := _REPEAT.fullmatch(part):
             repeats.append(found[2] or found[4])

@@ -23,7 +23,7 @@ _NEVER_A_RUN = re.compile(
 )
 # The default names of Slurm, LSF, PBS and Grid Engine, and of a shell's own output.
 _JOB_LOG = re.compile(r"(slurm|lsf|job)[-_.]?[\d_]+(\.\w+)?|.*\.p?[oe]\d{3,}([-.]\d+)?|nohup\.out")
-_LOG = re.compile(r"(.*[-_.])?(std(out|err)|err(ors?)?|logs?|jobs?|done|todo)(\.\w+)?")
+_LOG = re.compile(r"(.*[-_.])?(std(out|err)|err(ors?)?|logs?|jobs?|done|todo)")
 _LOG_FOLDERS = {"log", "logs", "slurm", "slurm-logs", "slurm_logs", "jobs", "scripts"}
 
 
@@ -119,10 +119,10 @@ def without_strays(files: list[RunFile], folder: Path) -> list[RunFile]:
 
     runs, passed_over = [], []
     for file in files:
-        *folders, name = (part.lower() for part in file.relative.with_name(file.name).parts)
-        is_log = _JOB_LOG.fullmatch(name) or _LOG.fullmatch(name) or _LOG_FOLDERS.intersection(folders)
+        in_logs = _LOG_FOLDERS.intersection(folder.lower() for folder in file.relative.parts[:-1])
+        is_log = in_logs or _JOB_LOG.fullmatch(file.name.lower()) or _LOG.fullmatch(file.stem.lower())
         is_alike = file.fault and _kind(file) in extensions and len(file.relative.parts) in depths and not is_log
-        is_run_elsewhere = file.fault and file.relative.parts[1:] in places and not is_log
+        is_run_elsewhere = file.fault and file.relative.parts[1:] in places and not in_logs
         is_prose = isinstance(file.fault, NoCountsError)
         if file.relative in kept or file.is_stats or is_run_elsewhere or (is_alike and not is_prose):
             runs.append(file)

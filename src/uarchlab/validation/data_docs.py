@@ -34,7 +34,7 @@ def write_data_docs(context: AbstractDataContext, summaries: list[Summary], data
     with replacing(folder, "data docs") as draft:
         context.add_data_docs_site(
             "site",
-            {
+            {  # type: ignore[typeddict-unknown-key]
                 "class_name": "SiteBuilder",
                 "show_how_to_buttons": False,
                 "store_backend": {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(draft)},
