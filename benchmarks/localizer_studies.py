@@ -2,10 +2,13 @@
 
 python benchmarks/localizer_studies.py STUDY DATASET [FRESH] [--method NAME]
 
-`left-out` uses the training designs alone. `fresh` needs the output of fresh_architectures.py.
+`left-out` and `constants` use the training designs alone. `fresh` needs the output of fresh_architectures.py.
 """
 
 import argparse
+import inspect
+import re
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +18,15 @@ import pandas as pd
 
 from uarchlab.localize.answers.answer import prepare
 from uarchlab.localize.answers.verdict import verdict_alone
+from uarchlab.localize.declarations import usual_references
 from uarchlab.localize.evaluation.accuracy import Evaluation, evaluate_on
 from uarchlab.localize.evaluation.impact import impacts
-from uarchlab.localize.evaluation.ranking import wilson_interval
+from uarchlab.localize.evaluation.ranking import true_ranks, wilson_interval
+from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.model import Localizer
-from uarchlab.localize.selection import SelectionSettings, select_counters
+from uarchlab.localize.selection import Selection, SelectionSettings, select_counters
 from uarchlab.localize.stalls.description import matching
+from uarchlab.localize.totals import merge_windows
 from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import BUG_FREE, KEYS, TOTALS, Dataset
 from uarchlab.traces.storage import read_dataset
@@ -41,8 +47,8 @@ IMPACT_EDGES = [-np.inf, 0.001, 0.003, 0.01, 0.02, 0.05, np.inf]
 SCORE_EDGES = [0, 0.5, 0.8, 0.95, 1]
 
 
-def train(training: Dataset, method: str, settings: dict | None = None) -> Localizer:
-    return Localizer.fit(training, select_counters(training, SelectionSettings()), method, settings, 0)
+def train(training: Dataset, method: str, settings: dict | None = None, folds: int | None = None) -> Localizer:
+    return Localizer.fit(training, select_counters(training, SelectionSettings()), method, settings, 0, folds=folds)
 
 
 def share(hits: pd.Series) -> str:
@@ -117,7 +123,7 @@ def test(data: Dataset, options: argparse.Namespace) -> None:
 
 def fresh(data: Dataset, options: argparse.Namespace) -> None:
     """False alarms and detection on architectures that no study has, and designs with two bugs."""
-    model, designs = train(data.split("train"), options.method), read_dataset(options.fresh)
+    model, designs = train(data.split("train"), options.method, folds=options.folds), read_dataset(options.fresh)
     labels, impact = designs.labels, impacts(designs)
     singles = designs.only(labels.index[labels["unit"].notna()])
     report_all("fresh", [(name, one.cases) for name, one in situations(model, singles)])
@@ -154,16 +160,52 @@ def noise(data: Dataset, options: argparse.Namespace) -> None:
         )
 
 
+def constants(data: Dataset, options: argparse.Namespace) -> None:
+    """The mean reciprocal rank of `stalls` on the validation architectures, with each constant halved and doubled."""
+    training, validation = hold_out(merge_windows(data), HoldoutSettings())
+    references = usual_references(validation)[validation.designs["design"]].to_numpy()
+    alone = replace(validation, designs=validation.designs.assign(reference=None))
+    runs = [
+        alone,
+        replace(alone, architectures=None),
+        replace(alone, designs=alone.designs.assign(reference=references)),
+    ]
+    truth = validation.labels["unit"][validation.labels["unit"] != BUG_FREE]
+
+    def score() -> float:
+        method = Localizer.fit(training, Selection({}), "stalls", {}, 0, folds=0).method
+        tables = [method.score_run(run).by_design.loc[truth.index, method.units] for run in runs]
+        return float(np.mean([1 / true_ranks(table, truth) for table in tables]))
+
+    print(f"| as they are | {score():.3f} |")
+    modules = [module for name, module in sys.modules.items() if name.rpartition(".")[0] == "uarchlab.localize.stalls"]
+    for module in modules:
+        for name in re.findall(r"^(_?[A-Z_]+) = (?:\d|np.array|\{\s*\")", inspect.getsource(module), re.MULTILINE):
+            value, scores = getattr(module, name), []
+            users = [other for other in modules if getattr(other, name, None) is value]
+            for factor in (0.5, 2, 1):
+                if isinstance(value, dict):
+                    changed = {key: factor * part for key, part in value.items()}
+                else:
+                    changed = round(value * factor) if isinstance(value, int) else value * factor
+                for user in users:
+                    setattr(user, name, value if factor == 1 else changed)
+                scores += [f"{score():.3f}"] if factor != 1 else []
+            print(f"| {name} | {' | '.join(scores)} |", flush=True)
+
+
 def main() -> None:
-    studies = {"left-out": left_out, "test": test, "fresh": fresh, "noise": noise}
+    studies = {"left-out": left_out, "test": test, "fresh": fresh, "noise": noise, "constants": constants}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", choices=studies)
     parser.add_argument("dataset", type=Path)
     parser.add_argument("fresh", type=Path, nargs="?")
     parser.add_argument("--method", default="stalls")
+    parser.add_argument("--folds", type=int, help="that calibrate the alarm, in `fresh`")
     parser.add_argument("--parts", type=int, default=5, help="of the families, when a bug type is left out")
     options = parser.parse_args()
-    print("| Designs | Cases | Top-1 | Top-3 | Mean | Verdicts on them | On the bug-free |")
+    if options.study != "constants":
+        print("| Designs | Cases | Top-1 | Top-3 | Mean | Verdicts on them | On the bug-free |")
     studies[options.study](read_dataset(options.dataset), options)
 
 
