@@ -11,7 +11,9 @@ from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.statistics import mean
 from uarchlab.traces.dataset import BUG_FREE, Dataset
 
+# The usual ten-fold cross-validation.
 _FOLDS = 10
+# Keeps a design that is as fast as its reference from dividing by zero: twice the least impact that is reported.
 _LEAST_CHANGE = 0.002
 
 

@@ -14,10 +14,8 @@ from uarchlab.support.stored import Stored
 _TYPE_GROUPS = 4
 # A weak prior: about the size of the weights themselves.
 _PRIOR_SIGMA = 2
-# The weights of a stall, of pressure and of a match, and the bias against a bug, before any training.
+# The weights of a stall, of pressure and of a match, and the bias against a bug, as prior means; they are then fitted.
 _BUG_PRIOR = np.array([6.0, 2.0, 10.0, 3.0])
-# With too few designs to cross-validate, a design that is nearer to a training bug than to none has one.
-_UNFITTED_BUG = np.array([6.0, 2.0, 30.0, 3.0])
 
 
 class Classifier(Stored):
@@ -49,7 +47,7 @@ class Classifier(Stored):
             designs.append(np.flatnonzero(asked)[kept])
         prior = np.array(list(PRIOR.values()))
         if not tables:
-            return cls(unit=ConditionalLogit(weights=prior), bug=ConditionalLogit(weights=_UNFITTED_BUG))
+            return cls(unit=ConditionalLogit(weights=prior), bug=ConditionalLogit(weights=_BUG_PRIOR))
         table, rows = np.concatenate(tables), np.concatenate(designs)
         buggy, share = labels.buggy[rows], 1 / np.bincount(rows)[rows]
         right = labels.units[rows, None] == np.array(units)

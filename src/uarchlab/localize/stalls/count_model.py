@@ -10,9 +10,12 @@ from uarchlab.localize.stalls.regression import Fit, fit_regressions
 from uarchlab.localize.stalls.statistics import mean, spread
 from uarchlab.support.stored import Array, Stored
 
-# The least error that is assumed: a share of the cycles, or on the ratio scale a share of the count.
+# The least error that is assumed. For a sum it is the share of the cycles that is the least impact reported, and for a
+# ratio the share of the count that is assumed as hardware's noise.
 _LEAST_ERROR = {"sum": 1e-3, "bound": 1e-3, "ratio": 0.03}
+# A structure that is 1% smaller than any in training may be full 5% more often: a queue fills steeply. Set by hand.
 _EXTRAPOLATION_ERROR = 5
+# Standard deviations; well past the three that make a signal clear. Set by hand.
 _DAMPED_FROM = 10
 
 

@@ -8,9 +8,12 @@ from uarchlab.localize.stalls.statistics import mean, quantile, spread
 from uarchlab.support.stored import Array, Stored
 from uarchlab.traces.dataset import TOTALS
 
-COMMON = 0.01  # events per instruction
-# A counter is fixed by the program if it is common, and no architecture or bug moves it by more than this.
+# Events per instruction. A trace of 100,000 instructions then has a thousand, and an event more or less is 0.1%.
+COMMON = 0.01
+# A counter is fixed by the program if it is common, and no architecture or bug moves it by more than this:
+# three such events at the trace's ends.
 _FIXED_WITHIN = 0.003
+# A rate is an outlier this far outside the training range. Set by hand, with the share of them that is unfamiliar.
 _OUTLIER_FACTOR = 1.5
 
 

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, rounded
-from uarchlab.localize.stalls.fitted import Fitted, Prediction
+from uarchlab.localize.stalls.fitted import Assessment, Fitted
 from uarchlab.traces.dataset import TOTALS, counts
 
+# These decide what is shown, and touch no score. Three of each fit a screen; two sigmas are the usual 95%.
 _MOST_SIGNS = _MOST_WORKLOADS = _MOST_WINDOWS = 3
 _NOTABLE_SIGMAS = 2
+# A little short of the match that is clear.
 _NOTABLE_MATCH = 0.3
 # Of the counters that add most to a match, the one that moved furthest is shown.
 _CANDIDATES = 10
@@ -20,16 +22,16 @@ _CANDIDATES = 10
 
 @dataclass(frozen=True)
 class Explainer:
-    """One design of a prediction, with its `windows`."""
+    """One design of an assessment, with its `windows`."""
 
     fitted: Fitted
-    prediction: Prediction
+    assessment: Assessment
     row: int
     windows: pd.DataFrame
 
     def evidence(self) -> dict[str, list[Evidence]]:
         """By unit: its notable signals, then its likeness to a training bug; or else the best of what there is."""
-        sigmas = [round(float(np.nan_to_num(residual.sigmas[self.row])), 1) for residual in self.prediction.residuals]
+        sigmas = [round(float(np.nan_to_num(residual.sigmas[self.row])), 1) for residual in self.assessment.residuals]
         ranked = sorted(range(len(sigmas)), key=lambda number: -sigmas[number])
         raised = {number: self.fitted.signal_models[number].signal for number in ranked if sigmas[number] > 0}
         of_signal = cache(lambda number: self._of_signal(number, sigmas[number]))
@@ -38,7 +40,7 @@ class Explainer:
             own = [number for number, signal in raised.items() if signal.unit == unit]
             related = [number for number, signal in raised.items() if unit in (signal.unit, *signal.also)]
             signs = [of_signal(number) for number in related[:_MOST_SIGNS] if sigmas[number] >= _NOTABLE_SIGMAS]
-            matches = np.where(self.fitted.type_units == position, self.prediction.matches[self.row], -np.inf)
+            matches = np.where(self.fitted.type_units == position, self.assessment.matches[self.row], -np.inf)
             if not signs and matches.max() > (_NOTABLE_MATCH if own else -np.inf):
                 signs = self._of_signature(int(matches.argmax()))
             found[unit] = signs or [of_signal(number) for number in own[:1]]
@@ -53,8 +55,8 @@ class Explainer:
         }
 
     def _of_signal(self, number: int, sigmas: float) -> Evidence:
-        model, residual = self.fitted.signal_models[number], self.prediction.residuals[number]
-        rates = self.prediction.cases.rates.take(np.array([self.row]))
+        model, residual = self.fitted.signal_models[number], self.assessment.residuals[number]
+        rates = self.assessment.cases.rates.take(np.array([self.row]))
         formula = model.plain.formula
         observed, expected = formula.observed_and_expected(rates.values[0], residual.amount[self.row])
 
@@ -69,8 +71,8 @@ class Explainer:
         return self._evidence(model.signal.meaning, formula.counters, sigmas, places)
 
     def _of_signature(self, bug_type: int) -> list[Evidence]:
-        cases, statistics = self.prediction.cases.take(self.row), self.fitted.statistics
-        added = self.prediction.signatures.contributions(statistics.features(cases)[0], bug_type)
+        cases, statistics = self.assessment.cases.take(self.row), self.fitted.statistics
+        added = self.assessment.signatures.contributions(statistics.features(cases)[0], bug_type)
         observed, expected = cases.rates.values[0], statistics.healthy
         if cases.references:
             expected = cases.references.values[0]

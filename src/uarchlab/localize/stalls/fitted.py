@@ -21,14 +21,14 @@ from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.gem5.names import is_stat
 
 # A reference shows up every side effect of a bug, so the design is also judged as a new one. That second opinion
-# rules no unit out beyond this, since it may be about a quirk that the reference has too.
+# rules no unit out beyond this, since it may be about a quirk that the reference has too. Set by hand.
 _LEAST_SHARE = 0.01
 
 Situation = Literal["undeclared", "declared", "paired"]
 
 
 @dataclass(frozen=True)
-class Prediction:
+class Assessment:
     """By design: `matches` with each bug type, the `probabilities` of the units if there is a bug, and the
     `log_odds` of one. `stall_log_odds` heeds neither ratios nor signatures, and `assumed_log_odds` takes every
     undeclared size to be within the training range."""
@@ -77,7 +77,7 @@ class Fitted(Stored):
         lacking = common & ~(rates.values > 0).any(1)
         return replace(rates, values=np.where(lacking[:, None], np.nan, rates.values))
 
-    def predict(self, rates: Rates, references: Rates | None, least_noise: float) -> Prediction:
+    def assess(self, rates: Rates, references: Rates | None, least_noise: float) -> Assessment:
         """Either all of the designs declare their parameters, or none does."""
         noise = estimate_noise(self.statistics, self.signal_models, rates, references, self.exact)
         cases = Cases(rates, references, noise, least_noise)
@@ -91,7 +91,7 @@ class Fitted(Stored):
         probabilities = classifier.unit.probabilities(features)
         if references:
             probabilities = np.sqrt(
-                probabilities * (self.predict(rates, None, least_noise).probabilities + _LEAST_SHARE)
+                probabilities * (self.assess(rates, None, least_noise).probabilities + _LEAST_SHARE)
             )
             probabilities /= probabilities.sum(1, keepdims=True)
         # A structure may be smaller by design than any in training, so a bound on an undeclared size raises no alarm.
@@ -101,7 +101,7 @@ class Fitted(Stored):
         ]
         signs = self._features(certain, matches, rates)
         odds = classifier.log_odds(signs), classifier.log_odds(signs, stalls_only=True), classifier.log_odds(features)
-        return Prediction(cases, signatures, residuals, matches, probabilities, *odds)
+        return Assessment(cases, signatures, residuals, matches, probabilities, *odds)
 
     def _features(self, residuals: list[Residual], matches: np.ndarray, rates: Rates) -> np.ndarray:
         features = unit_features(residuals, rates, self.counters, self.units, self.unobserved)

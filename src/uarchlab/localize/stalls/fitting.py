@@ -19,7 +19,8 @@ from uarchlab.localize.stalls.unit_features import unit_features
 from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
 
-# A source is a simulator if this many buggy traces take exactly as long as their reference's.
+# A source is a simulator if this many buggy traces take exactly as long as their reference's. One or two ties
+# may be chance, or a file that was copied.
 _EXACT_TIES = 3
 
 

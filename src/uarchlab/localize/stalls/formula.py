@@ -10,8 +10,9 @@ from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.regression import Problem
 from uarchlab.support.stored import Stored
 
-# Events per instruction that are as good as none, on the ratio scale.
+# Events per instruction that are as good as none, on the ratio scale: one per kilo-instruction, the unit of miss rates.
 _NEGLIGIBLE = 1e-3
+# A sum is an identity that holds in every workload, so its slopes are pooled far more than a ratio's. Set by hand.
 _POOLING = {"sum": 1.0, "ratio": 0.03, "bound": 0}
 
 

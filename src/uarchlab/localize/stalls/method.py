@@ -15,13 +15,13 @@ from uarchlab.localize.selection import Selection
 from uarchlab.localize.stalls.description import Description
 from uarchlab.localize.stalls.evidence import Explainer
 from uarchlab.localize.stalls.familiarity import unfamiliar_designs
-from uarchlab.localize.stalls.fitted import Fitted, Prediction
+from uarchlab.localize.stalls.fitted import Assessment, Fitted
 from uarchlab.localize.stalls.fitting import fit
+from uarchlab.localize.stalls.noise import USUAL_NOISE
 from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset
 
 _FILE = "stalls.json"
-_USUAL_NOISE = 0.03
 
 
 class StallsSettings(Settings):
@@ -80,21 +80,21 @@ class Stalls(Method):
         fitted, tables, log_odds = self._fitted, [], {}
         unfamiliar: dict[str, str] = {}
         remarks: dict[str, str] = {}
-        predicted: dict[str, tuple[Prediction, int]] = {}
-        for prediction in self._predict(run):
-            designs = prediction.cases.rates.designs
-            bug_free = np.exp(-np.logaddexp(0, prediction.log_odds))
-            tables.append(pd.DataFrame(prediction.probabilities, designs, fitted.units).assign(**{BUG_FREE: bug_free}))
+        assessed: dict[str, tuple[Assessment, int]] = {}
+        for assessment in self._assess(run):
+            designs = assessment.cases.rates.designs
+            bug_free = np.exp(-np.logaddexp(0, assessment.log_odds))
+            tables.append(pd.DataFrame(assessment.probabilities, designs, fitted.units).assign(**{BUG_FREE: bug_free}))
             for row, design in enumerate(designs):
-                predicted[design], log_odds[design] = (prediction, row), round(prediction.log_odds[row], 6)
-                if (noise := round(np.median(prediction.cases.noise[row]), 3)) > 0:
+                assessed[design], log_odds[design] = (assessment, row), round(assessment.log_odds[row], 6)
+                if (noise := round(np.median(assessment.cases.noise[row]), 3)) > 0:
                     remarks[design] = f"the counts' noise is taken as {noise:.1%}"
-            if prediction.cases.references is None:
-                unfamiliar.update(unfamiliar_designs(fitted, prediction))
+            if assessment.cases.references is None:
+                unfamiliar.update(unfamiliar_designs(fitted, assessment))
         windows = run.counters.groupby("design")
 
         def explain(design: str) -> dict[str, list[Evidence]]:
-            return Explainer(fitted, *predicted[design], windows.get_group(design)).evidence()
+            return Explainer(fitted, *assessed[design], windows.get_group(design)).evidence()
 
         by_design = pd.concat(tables).map(rounded, digits=6)
         return Scores(by_design, log_odds=pd.Series(log_odds), unfamiliar=unfamiliar, remarks=remarks, explain=explain)
@@ -105,12 +105,12 @@ class Stalls(Method):
     def load(self, folder: Path) -> None:
         self._fitted = Fitted.load(folder / _FILE)
 
-    def _predict(self, run: Dataset) -> Iterator[Prediction]:
+    def _assess(self, run: Dataset) -> Iterator[Assessment]:
         """The designs in groups, by what is declared about them."""
         fitted, noise = self._fitted, self.settings.noise
-        noise = _USUAL_NOISE * (not fitted.exact) if noise is None else noise
+        noise = USUAL_NOISE * (not fitted.exact) if noise is None else noise
         rates = fitted.rates(run)
         references = rates.designs.get_indexer(run.labels["reference"].reindex(rates.designs))
         groups = pd.Series(references).groupby([references >= 0, fitted.declares(rates)]).indices
         for (is_paired, _), rows in groups.items():
-            yield fitted.predict(rates.take(rows), rates.take(references[rows]) if is_paired else None, noise)
+            yield fitted.assess(rates.take(rows), rates.take(references[rows]) if is_paired else None, noise)

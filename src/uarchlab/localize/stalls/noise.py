@@ -9,11 +9,12 @@ from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.signal_model import SignalModel
 from uarchlab.localize.stalls.statistics import quantile
 
-# A median of absolute errors is this many standard deviations.
+# The median absolute value of a standard normal variable.
 _MEDIAN_SIGMAS = 0.6745
-# A bug upsets one or two accounts, and noise upsets all of them.
+# A bug upsets one or two accounts, and noise upsets all of them: of five, the median is still noise.
 _FEWEST_ACCOUNTS = 5
-_MOST_GAIN = 0.03
+# Of a count from a source that is not exact, unless the `noise` setting says better. It is assumed.
+USUAL_NOISE = 0.03
 
 
 def estimate_noise(
@@ -32,7 +33,7 @@ def estimate_noise(
 
 def _gains(rates: Rates, references: Rates) -> np.ndarray:
     """By design. Noise makes as many workloads faster as slower, and a bug does not; large gains are no noise."""
-    return (-quantile(rates.slowdown(references).T, 0.25) / _MEDIAN_SIGMAS).clip(0, _MOST_GAIN)
+    return (-quantile(rates.slowdown(references).T, 0.25) / _MEDIAN_SIGMAS).clip(0, USUAL_NOISE)
 
 
 def _other_work(statistics: CounterStatistics, rates: Rates, references: Rates | None) -> np.ndarray:

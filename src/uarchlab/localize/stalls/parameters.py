@@ -7,6 +7,7 @@ from uarchlab.support.errors import InputError
 from uarchlab.support.stored import Stored
 from uarchlab.traces.configurations.choices import plain_choice
 
+# Two choices differ in two columns, and so lie as far apart (0.71) as a size and its double (ln 2).
 _CHOICE_WEIGHT = 0.5
 
 

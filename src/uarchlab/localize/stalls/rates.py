@@ -10,6 +10,7 @@ from uarchlab.localize.declarations import declared_parameters
 from uarchlab.traces.dataset import TOTALS, Dataset, counts, trace_starts
 
 CYCLES = TOTALS.index("cycles")
+# Bounds the memory that a run with many windows takes; it changes no result.
 _COUNTERS_AT_ONCE = 32
 
 

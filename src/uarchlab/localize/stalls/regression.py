@@ -6,9 +6,13 @@ import numpy as np
 
 from uarchlab.localize.stalls.statistics import mean, spread
 
+# Of reweighting, and the ridge penalty that keeps a parameter with few values from a steep slope. Both set by hand.
 _ROUNDS = 5
 _PARAMETER_PENALTY = 0.01
+# One event in 100,000 instructions; it keeps an exact fit from dividing by zero.
 _TINY = 1e-5
+# In standard deviations; a little under the 2.385 that is 95% efficient on normal errors.
+_CAUCHY_SCALE = 2
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def fit_regressions(problem: Problem, used: np.ndarray, folds: np.ndarray) -> Fi
         coefficients = _solve(problem, causes, target, weights, scale)
         errors = target - (causes * coefficients).sum(2)
         scale = spread(np.where(fitted, errors, np.nan)) + _TINY
-        weights = fitted / (1 + (errors / scale) ** 2 / 4)
+        weights = fitted / (1 + (errors / scale) ** 2 / _CAUCHY_SCALE**2)
     shifts = np.zeros((folds.max() + 1, *coefficients.shape))
     for fold in np.unique(folds):
         aside = folds == fold

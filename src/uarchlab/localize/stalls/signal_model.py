@@ -14,7 +14,8 @@ from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
 from uarchlab.support.stored import Stored
 
-# Against a reference, the least error that is assumed for each lost cycle, in multiples of a new design's.
+# Against a reference, the least error that is assumed for each lost cycle, in multiples of a new design's:
+# 1% of the lost cycles for a sum. Set by hand.
 _LEAST_PAIRED = 10
 
 

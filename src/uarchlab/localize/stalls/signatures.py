@@ -5,10 +5,13 @@ import numpy as np
 from uarchlab.localize.stalls.statistics import mean
 from uarchlab.support.stored import Array, Stored
 
+# Of the ridge regression, against a Gram matrix whose diagonal averages 1. Set by hand.
 _PENALTY = 0.2
-# The fit's time is cubic in the designs, and more than these add nothing.
+# The fit's time is cubic in the designs, so a random sample of this many stands in for more.
 _MOST_DESIGNS = 3000
+# On the logarithms: a counter that varies by under 0.1% is not scaled up to look like one that matters.
 _LEAST_SCALE = 1e-3
+# Standard deviations at which a feature is clipped, so that no one counter makes a match. Set by hand.
 _FARTHEST = 6
 
 

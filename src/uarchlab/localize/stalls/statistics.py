@@ -19,5 +19,6 @@ def quantile(values: np.ndarray, share: float) -> np.ndarray:
 
 
 def spread(values: np.ndarray) -> np.ndarray:
-    """A standard deviation about zero along the first axis, which a few outliers do not change."""
+    """A standard deviation about zero along the first axis, which a few outliers do not change: four in five
+    normal values lie within 1.28 of them."""
     return np.nan_to_num(quantile(abs(values), 0.8)) / 1.28

@@ -9,7 +9,7 @@ from uarchlab.localize.stalls.description import matching
 from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.signal_model import Residual
 
-# Each feature with its weight before any training.
+# Each feature with the prior mean of its weight, which is then fitted.
 PRIOR = {
     "sigmas": 0.7,  # the unit's strongest signal, until it is clear
     "stall": 1.5,  # how far past clear its strongest sum or bound is
@@ -21,9 +21,11 @@ PRIOR = {
     "clear_match": 3.0,  # how far past clear that is
 }
 FEATURE = {name: position for position, name in enumerate(PRIOR)}
+# The three-sigma rule.
 CLEAR_SIGMAS = 3
+# A little under the half way from no match to a full one, since a ridge regression shrinks. Set by hand.
 _CLEAR_MATCH = 0.4
-# Past this multiple of a clear sign, more is no surer.
+# Past this multiple of a clear sign, more is no surer. Set by hand.
 _CAP = 30
 
 
