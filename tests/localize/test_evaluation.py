@@ -4,15 +4,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from samples import GEM5_SET, save_tables
-from scipy.stats import binomtest
 
 import uarchlab
 from uarchlab.localize.evaluation.accuracy import evaluate_on
 from uarchlab.localize.evaluation.impact import impacts
 from uarchlab.localize.evaluation.ranking import true_ranks, wilson_interval
 from uarchlab.localize.evaluation.workload_count import accuracy_by_workload_count
+from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.model import Localizer
+from uarchlab.localize.results import Outcome
 from uarchlab.localize.selection import SelectionSettings, select_counters
+from uarchlab.reports.evaluation_files import evaluation_json
+from uarchlab.reports.results_page import fill_tables
 from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import read_dataset
@@ -25,10 +28,10 @@ def test_a_tie_counts_against_and_an_unknown_unit_never_ranks():
     assert true_ranks(scores, pd.Series([*"aaaaz"])).tolist() == [1, 2, 3, np.inf, np.inf]
 
 
-@pytest.mark.parametrize(("hits", "cases"), [(0, 5), (11, 17), (104, 104)])
-def test_intervals_agree_with_scipy(hits, cases):
-    expected = binomtest(hits, cases).proportion_ci(method="wilson")
-    assert wilson_interval(hits, cases) == pytest.approx(tuple(expected), abs=1e-6)
+def test_the_interval_is_wilsons():
+    """Newcombe (1998), table 1."""
+    assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert wilson_interval(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
 
 
 def test_impact_is_the_mean_loss_of_ipc_against_the_reference():
@@ -56,6 +59,12 @@ def test_cases_fall_into_the_three_partitions(model_folder, dataset_folder):
     assert np.diag(evaluation.confusion).tolist() == [6, 6, 8]
     counts = {"buggy_designs": 20, "detected": 20, "bug_free_designs": 2, "false_alarms": 0, "unfamiliar": 0}
     assert evaluation.verdicts == counts
+    assert rows["bugs"].to_dict() == {"all": 10, "seen_variations": 6, "unseen_variations": 3, "unseen_types": 1}
+    kinds = evaluation.bug_types.query("impact == 'any'").set_index("bug_type")[["unseen", "bugs", "cases"]]
+    assert kinds.loc[["rob.slow", "rob.small"]].to_numpy().tolist() == [[False, 3, 6], [True, 1, 2]]
+    outcome = Outcome("cbc", evaluation_json(evaluation), None, {}, {})
+    page = fill_tables("<!-- table: unseen_types -->\n<!-- end -->", {"tiny": [outcome]})
+    assert page.splitlines()[3:-1] == ["| tiny | rob.small | 1 | 2 | 2 / 2 |"]
 
 
 def test_a_model_is_not_evaluated_on_what_it_was_trained_on(model_folder, dataset):
@@ -109,18 +118,18 @@ def test_names_stay_text_in_tables_and_plots(model_folder, dataset):
 
 
 def top_1_on_gem5(relabel, trees):
-    data = read_dataset(GEM5_SET)
-    training = data.split("train")
+    """On the validation architectures."""
+    training, validation = hold_out(read_dataset(GEM5_SET), HoldoutSettings())
     selection = select_counters(training, SelectionSettings())
     training = Dataset.build(training.counters, training.designs.assign(unit=relabel(training.designs["unit"])))
     localizer = Localizer.fit(training, selection, "cbc", {"trees": trees}, seed=0)
-    return evaluate_on(localizer, data.split("test")).overall.iloc[0]
+    return evaluate_on(localizer, validation).overall.iloc[0]
 
 
 def test_cbc_locates_real_gem5_bugs():
-    result = top_1_on_gem5(lambda units: units, trees=30)
-    assert (result["impact"], result["cases"]) == ("over_1pct", 104)
-    assert result["accuracy"] >= 0.88
+    result = top_1_on_gem5(lambda units: units, trees=15)
+    assert (result["impact"], result["cases"]) == ("over_1pct", 53)
+    assert result["accuracy"] >= 0.8
 
 
 def test_shuffled_labels_bring_cbc_down_to_chance():

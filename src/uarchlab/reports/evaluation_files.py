@@ -15,6 +15,7 @@ def evaluation_json(evaluation: Evaluation) -> dict[str, Any]:
     """An infinite rank, of a unit that the model does not know, is null."""
     return {
         "accuracy": evaluation.accuracy.to_dict("records"),
+        "bug_types": evaluation.bug_types.to_dict("records"),
         "verdicts": evaluation.verdicts,
         "confusion": evaluation.confusion.to_dict("index"),
         "workload_curve": evaluation.workload_curve.to_dict("records"),
@@ -36,6 +37,7 @@ def write_evaluation(evaluation: Evaluation, title: str, folder: Path) -> None:
     with replacing(folder, "evaluation") as draft:
         write_json(draft / EVALUATION_FILE, evaluation_json(evaluation))
         write_csv(evaluation.accuracy, draft / "accuracy.csv")
+        write_csv(evaluation.bug_types, draft / "bug_types.csv")
         write_csv(evaluation.cases.round(6), draft / "cases.csv")
         if evaluation.regression:
             write_csv(evaluation.regression.accuracy, draft / "regression_accuracy.csv")

@@ -28,6 +28,7 @@ def fill_tables(page: str, results: Results) -> str:
     tables: dict[str, Callable[[], str]] = {
         "over_1pct": lambda: _accuracy(results, "over_1pct"),
         "over_0.1pct": lambda: _accuracy(results, "over_0.1pct"),
+        "unseen_types": lambda: _unseen_types(results),
         "verdicts": lambda: _verdicts(results),
         "workloads": lambda: _workloads(results),
         "cost": lambda: _cost(results),
@@ -72,16 +73,29 @@ def _accuracy(results: Results, level: str) -> str:
             if found:
                 overall = [_percent(*(found[ALL, k][key] for key in ("accuracy", "low", "high"))) for k in (1, 3)]
                 parts = [_pair(found[name, 1], found[name, 3]) if (name, 1) in found else "" for name in PARTITIONS]
-                rows.append([dataset, method, found[ALL, 1]["cases"], *overall, *parts])
+                rows.append([dataset, method, f"{found[ALL, 1]['cases']} ({found[ALL, 1]['bugs']})", *overall, *parts])
     header = [
         "Dataset",
         "Method",
-        "Cases",
+        "Cases (distinct bugs)",
         "Top-1",
         "Top-3",
         *(partition_title(name).capitalize() for name in PARTITIONS),
     ]
     return _markdown(header, rows + list(_PAPER[level]))
+
+
+def _unseen_types(results: Results) -> str:
+    """For impact over 1%: how many of each kind's cases a method has first, and among its first three."""
+    hits: dict[tuple[str, str, int, int], dict[str, str]] = {}
+    for dataset, outcome in _learners(results):
+        for row in outcome.evaluation["bug_types"]:
+            if row["unseen"] and row["impact"] == "over_1pct":
+                kind = dataset, row["bug_type"], row["bugs"], row["cases"]
+                hits.setdefault(kind, {})[outcome.method] = f"{row['top1_hits']} / {row['top3_hits']}"
+    methods = list(dict.fromkeys(outcome.method for _, outcome in _learners(results)))
+    rows = ([*kind, *(cells.get(method, "") for method in methods)] for kind, cells in hits.items())
+    return _markdown(["Dataset", "Bug type", "Distinct bugs", "Cases", *methods], rows)
 
 
 def _verdicts(results: Results) -> str:

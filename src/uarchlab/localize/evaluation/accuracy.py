@@ -43,7 +43,8 @@ class Evaluation:
 
     @cached_property
     def accuracy(self) -> pd.DataFrame:
-        """Top-k accuracy with its 95% interval and the baselines', for each group that has cases."""
+        """Top-k accuracy with its 95% interval and the baselines', for each group that has cases. `bugs` is the
+        number of distinct ones, each of which is a case on several architectures."""
         rows = []
         for group, cases in self._groups():
             for k in KS:
@@ -51,8 +52,8 @@ class Evaluation:
                 low, high = wilson_interval(hits, len(cases))
                 random = min(k / len(self.units), 1) * cases["unit"].isin(self.units).mean()
                 prior = (cases["prior_rank"] <= k).mean()
-                rows.append((*group, k, len(cases), hits / len(cases), low, high, random, prior))
-        columns = ["impact", "partition", "unit", "k", "cases", "accuracy", "low", "high", "random", "prior"]
+                rows.append((*group, k, len(cases), hits / len(cases), low, high, random, prior, _distinct(cases)))
+        columns = ["impact", "partition", "unit", "k", "cases", "accuracy", "low", "high", "random", "prior", "bugs"]
         return pd.DataFrame(rows, columns=columns).round(4)
 
     @property
@@ -60,9 +61,24 @@ class Evaluation:
         """The rows of `accuracy` that are over all partitions and units, highest impact first."""
         return self.accuracy[(self.accuracy["partition"] == ALL) & (self.accuracy["unit"] == ALL)]
 
-    def _groups(self) -> Iterator[tuple[tuple[str, str, str], pd.DataFrame]]:
+    @cached_property
+    def bug_types(self) -> pd.DataFrame:
+        """Accuracy for each kind of bug, which an average over the cases hides."""
+        rows = []
+        for level, bugs in self._levels():
+            for (unit, bug_type), cases in bugs.groupby(["unit", "bug_type"]):
+                hits = [int((cases["rank"] <= k).sum()) for k in (1, 3)]
+                unseen = bool((cases["partition"] == "unseen_types").all())
+                rows.append((level, unit, bug_type, unseen, _distinct(cases), len(cases), *hits))
+        columns = ["impact", "unit", "bug_type", "unseen", "bugs", "cases", "top1_hits", "top3_hits"]
+        return pd.DataFrame(rows, columns=columns)
+
+    def _levels(self) -> Iterator[tuple[str, pd.DataFrame]]:
         for level, least in IMPACT_LEVELS.items():
-            bugs = self.bugs if least is None else self.bugs[self.bugs["impact"] > least]
+            yield level, self.bugs if least is None else self.bugs[self.bugs["impact"] > least]
+
+    def _groups(self) -> Iterator[tuple[tuple[str, str, str], pd.DataFrame]]:
+        for level, bugs in self._levels():
             groups = {(level, ALL, ALL): bugs}
             groups |= {(level, name, ALL): bugs[bugs["partition"] == name] for name in PARTITIONS}
             groups |= {(level, ALL, unit): cases for unit, cases in bugs.groupby("unit")}
@@ -171,6 +187,12 @@ def _check_labels(dataset: Dataset, card: ModelCard) -> None:
             f"the model was trained on {listing(sorted(shared))}; evaluate it on other architectures, "
             "marked `test` in the `split` column"
         )
+
+
+def _distinct(cases: pd.DataFrame) -> int:
+    """A design whose bug has no type counts as a bug of its own."""
+    kinds = cases["bug_type"].fillna(cases["design"])
+    return len(cases[["unit", "variation"]].assign(kind=kinds).drop_duplicates())
 
 
 def _partition(card: ModelCard, bug_type: str, variation: str) -> str | None:
