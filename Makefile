@@ -2,7 +2,7 @@ PYTHON ?= python3
 JOBS ?= 3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run simulate codesign paper test pytest lint results ui setup pin
+.PHONY: run simulate codesign general paper test pytest lint results ship ui setup pin
 
 run: setup  ## the whole experiment, up to a model in Production
 	@$(unchanged) || $(MAKE) --jobs $(JOBS) --no-print-directory $(branches)
@@ -16,6 +16,8 @@ simulate:
 	$(repro) simulate
 codesign:
 	$(repro) codesign_search codesign_spaces codesign_train
+general: simulate
+	$(repro) general
 external/%:
 	$(repro) compare@$*
 simulated/%: simulate
@@ -38,6 +40,9 @@ lint: setup
 
 results: run  ## the tables of docs/results.md, from the pipeline's results
 	.venv/bin/uarchlab stage results_page
+
+ship: setup  ## put the Production version of localizer-general into the package
+	.venv/bin/uarchlab stage ship
 
 ui: setup  ## the MLflow UI, on loopback
 	.venv/bin/uarchlab ui

@@ -99,6 +99,15 @@ stages:
       deps: ["results/${key}", src/uarchlab/reports]
       outs: ["experiments/${key}"]
 
+  # The model behind `compare`: one scorer for all labelled pairs, cross-validated.
+  general:
+    cmd: ${stage} general
+    params: [general]
+    deps: [data/external, data/simulated, src/uarchlab/localize, src/uarchlab/validation]
+    outs: [models/general, results/general]
+    metrics:
+      - metrics/general.json: {cache: false}
+
   # Co-design. The ground truth is every binary of a flag search, on all 288,000 designs of the embedded core.
   codesign_simulate:
     cmd: ${stage} codesign_simulate

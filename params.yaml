@@ -38,6 +38,15 @@ selection:
   alpha: 0.7
   beta: 0.95
 
+# The labelled pairs that the general model is fitted on. Cross-validation leaves a family out together.
+general:
+  datasets:
+    gem5-x86: {source: data/external/gem5-x86, family: x86}
+    gem5-riscv: {source: data/external/gem5-o3}
+    champsim: {source: data/external/champsim, family: champsim}
+    core: {source: data/simulated/core, family: built-in, most_per_kind: 12}
+    memory: {source: data/simulated/memory, family: built-in, most_per_kind: 12, unit: memory}
+
 # The built-in simulator: its programs, the workloads taken from each, and the studies run on them.
 programs:
   built_in: null  # all, or a list of names
@@ -66,6 +75,7 @@ codesign:
 profiles:
   paper:
     datasets: {core: {source: data/simulated/core}}
+    general.datasets: {core: {source: data/simulated/core, most_per_kind: 12}, gem5-x86: {source: data/external/gem5-x86}}
     simpoints: {interval: 25000, warm_up: 50000, clusters: 8, keep: 8, total: 190, seed: 0}
     studies: {core: {window_cycles: 12000, architectures: null}}
     methods.cbc.trees: 50

@@ -22,4 +22,5 @@ from .workflows.load import load_model as load_model
 from .workflows.simulate import simulate as simulate
 from .workflows.train import grow as grow
 from .workflows.train import train as train
+from .workflows.train_general import train_general as train_general
 from .workflows.validate import validate as validate

@@ -44,6 +44,8 @@ def make_project(**changes):
         pipeline["stages"] = {name: stage for name, stage in pipeline["stages"].items() if "codesign" not in name}
         pipeline["stages"]["register"]["deps"] = ["results", "experiments"]
         del params["codesign"]
+    if "general" not in changes:
+        del pipeline["stages"]["general"], params["general"]
     Path("dvc.yaml").write_text(yaml.safe_dump(pipeline))
     Path("params.yaml").write_text(yaml.safe_dump(params | changes))
     run("git", "init")

@@ -1,4 +1,4 @@
-"""Commands that make a localizer: train, grow and combine."""
+"""Commands that make a localizer: train, grow, train-general and combine."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -83,6 +83,30 @@ def grow(
     """
     grown = uarchlab.grow(model, dataset, output, selection=parse_pairs(pairs), limits=parse_pairs(limit))
     _show(grown.model, output, as_json)
+
+
+def train_general(
+    datasets: Annotated[
+        list[Path], typer.Argument(metavar="DATASET...", help="Confirmed bugs, each with its unit and its reference.")
+    ],
+    output: Output,
+    base: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="The general model to start from; by default the shipped one.")
+    ] = None,
+    register: Annotated[bool, typer.Option("--register", help="Also register it as localizer-general.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Teach the model behind `compare` your own confirmed bugs.
+
+    Example: uarchlab train-general our-bugs -o our-model --register
+    """
+    trained = uarchlab.train_general(datasets, output, base=base, register=register)
+    if as_json:
+        print_json({"model": str(output), "accuracy": trained.accuracy, "registered": trained.version})
+        return
+    for name, figures in trained.accuracy.items():
+        print(f"{name}: {figures['cases']:.0f} pairs, with a cross-validated top-1 accuracy of {figures['top1']:.0%}")
+    print(trained.version or f"{output}: give it to `uarchlab compare --model`")
 
 
 def combine(

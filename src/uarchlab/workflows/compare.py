@@ -9,9 +9,10 @@ from uarchlab.localize.comparison.answer import Comparison, Inputs, compare_runs
 from uarchlab.localize.comparison.differences import parameter_differences
 from uarchlab.localize.comparison.matching import common_names, renamed
 from uarchlab.localize.comparison.weights import read_weights
-from uarchlab.localize.declarations import with_reference
+from uarchlab.localize.declarations import declarations, with_reference
 from uarchlab.localize.slowdown import Tolerance
 from uarchlab.localize.stalls.description import description_of
+from uarchlab.localize.stalls.general.model import GeneralModel
 from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.architecture_file import all_parameters, find_configuration
 from uarchlab.traces.dataset import Dataset
@@ -72,9 +73,25 @@ def compare(
     return answer
 
 
+def compare_designs(dataset: Dataset, model: GeneralModel) -> dict[str, Comparison]:
+    """Each design that has a `reference`, against it."""
+    references = declarations(dataset).set_index("design")["reference"].dropna()
+    if references.empty:
+        raise InputError("no design has a `reference` to be compared with")
+    answers = {}
+    for design, reference in references.items():
+        runs = with_reference(_checked(dataset.only([design]), design), _checked(dataset.only([reference]), reference))
+        inputs = Inputs(reference, design, description_of(runs).name, None)
+        answers[design] = compare_runs(runs, Tolerance(), None, model, "localizer-general", inputs)
+    return answers
+
+
 def _read(path: Path, dumps: str | None) -> Dataset:
+    return _checked(read_run(path, dumps), path)
+
+
+def _checked(run: Dataset, path: object) -> Dataset:
     """Damaged traces are refused, since they would still get a confident answer."""
-    run = read_run(path, dumps)
     designs = run.counters["design"].unique()
     if len(designs) != 1:
         raise InputError(f"{path}: must be the runs of one design, and holds {len(designs)}: {listing(designs)}")

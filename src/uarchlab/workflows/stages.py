@@ -238,6 +238,14 @@ def compare(dataset: str) -> None:
 
 
 @stage
+def general() -> None:
+    from uarchlab.workflows.train_general import SUMMARY_FILE, GeneralSettings, fit_and_validate
+
+    fit_and_validate(section(GeneralSettings, "general").datasets, None, MODELS / "general", RESULTS / "general")
+    write_text(Path("metrics/general.json"), (RESULTS / "general" / SUMMARY_FILE).read_text(encoding="utf-8"))
+
+
+@stage
 def codesign_simulate() -> None:
     from uarchlab.codesign.tuning.ground_truth import GroundTruthSettings, make_ground_truth
 
@@ -297,10 +305,14 @@ def register() -> None:
     from uarchlab.tracking.runs import register_runs
     from uarchlab.workflows.codesign_records import predictor_records, study_records
     from uarchlab.workflows.localizer_records import comparison_record
+    from uarchlab.workflows.train_general import general_record
 
     for name in params("datasets"):
         records = [_record(name, method) for method in _methods()]
         print(*register_runs(_experiment(name), [*records, comparison_record(records, EXPERIMENTS / name)]), sep="\n")
+    if "general" in params():
+        experiment, record = general_record(MODELS / "general", RESULTS / "general")
+        print(*register_runs(experiment, [record]))
     if "codesign" in params():
         print(*register_runs(_experiment(), [*study_records(STUDIES), *predictor_records(PREDICTORS)]), sep="\n")
     if store:
@@ -313,6 +325,15 @@ def branches() -> None:
     print(*(target for target, key in [("simulate", "studies"), ("codesign", "codesign")] if params().get(key)))
     for name, dataset in params("datasets").items():
         print(f"{'simulated' if Path(dataset['source']).is_relative_to(SIMULATED) else 'external'}/{name}")
+    print("general" * ("general" in params()))
+
+
+@stage
+def ship() -> None:
+    """For `make ship`."""
+    from uarchlab.workflows.general import SHIPPED, load_general_model
+
+    load_general_model("models:/localizer-general/Production").save(SHIPPED)
 
 
 @stage

@@ -35,6 +35,8 @@ def changes_behind(findings: Findings, faults: Sequence[int]) -> list[Change]:
     """The symptoms of `faults`, the likeliest fault's first."""
     notable = [findings.faults[number] for number in faults if findings.coverage[number] >= _NOTABLE_COVERAGE]
     names = dict.fromkeys(name for fault in notable for name in fault.shows)
+    # A level is a precondition, and no change.
+    names = {name: None for name in names if findings.table.symptoms[name].measure != "level"}
     return [_change(findings, name) for name in list(names)[:_MOST_CHANGES]]
 
 
@@ -43,12 +45,11 @@ def _change(findings: Findings, name: str) -> Change:
     rates, symptom, measured = findings.rates, findings.table.symptoms[name], findings.measured[name]
     known = np.flatnonzero(~np.isnan(measured.values).any(0))
     telling = known[np.argsort(-(measured.strength * findings.weights)[known], kind="stable")]
-    rows = [*known[np.argsort(-findings.weights[known])][:1], *telling[measured.strength[telling] > 0]]
+    rows = [*known[np.argsort(-findings.weights[known])][:1], *telling[measured.strength[telling] > _NOTABLE_COVERAGE]]
     rows = sorted(list(dict.fromkeys(rows))[:_MOST_WORKLOADS], key=lambda row: -findings.weights[row])
     scale, per = PER_INSTRUCTIONS, f"{PER_INSTRUCTIONS:,} instructions"
     if measured.per or symptom.measure == "peak":
         scale, per = 1, measured.per or "cycle"
-    places = [
-        Counts(rates.workloads[row], *(rounded(scale * one, 4) for one in measured.values[:, row])) for row in rows
-    ]
+    values = scale * measured.values
+    places = [Counts(rates.workloads[row], rounded(values[0, row], 4), rounded(values[1, row], 4)) for row in rows]
     return Change(symptom.meaning, measured.count, rates.names_in(measured.count), per, places)

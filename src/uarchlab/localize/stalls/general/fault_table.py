@@ -2,18 +2,17 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
+from uarchlab.localize.pair_rates import Sums
 from uarchlab.localize.stalls.description import Unit
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.settings import Settings
 from uarchsim.typed_yaml import read_yaml
 
 UNITS = ["fetch", "branch", "decode", "rename", "rob", "registers", "issue", "execute", "lsq", "memory", "commit"]
-# One sum of counters, or several: then the first that the run has is used.
-Sums = Annotated[list[str], BeforeValidator(lambda sums: [sums] if isinstance(sums, str) else sums)]
 # How directly the counters show a fault. The scorer learns how far each kind can be trusted.
 Kind = Literal["event", "latency", "stall", "limit", "pressure", "pattern", "hidden"]
 
@@ -40,11 +39,11 @@ class Fault(Settings):
     part: str
     kind: Kind
     shows: list[str] = Field(min_length=1)
-    unless: list[str] = []
+    unless: list[str] = Field([])
 
 
 class FaultTable(Settings):
-    symptoms: dict[str, Symptom] = {}
+    symptoms: dict[str, Symptom] = Field({})
     faults: list[Fault] = Field([], max_length=500)
 
     @model_validator(mode="after")

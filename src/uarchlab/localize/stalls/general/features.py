@@ -2,13 +2,14 @@
 some faults and sources carries over to the others."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self, get_args
 
 import numpy as np
 
 from uarchlab.localize.pair_rates import PairRates
 from uarchlab.localize.stalls.general.fault_table import Fault, FaultTable, Kind
-from uarchlab.localize.stalls.general.symptoms import Measurement, lost_cycles, measure
+from uarchlab.localize.stalls.general.symptoms import Movement, lost_cycles, measure
 
 # Each feature with its weight before any training.
 PRIOR = {
@@ -32,7 +33,7 @@ class Findings:
 
     rates: PairRates
     table: FaultTable
-    measured: dict[str, Measurement]
+    measured: dict[str, Movement]
     faults: list[Fault]
     strengths: np.ndarray
     weights: np.ndarray
@@ -49,11 +50,11 @@ class Findings:
         weights = np.sqrt(lost_cycles(rates) / rates.cpi[0]) * (rates.cpi[1] > rates.cpi[0])
         return cls(rates, table, measured, faults, strengths, weights / (weights.sum() or 1))
 
-    @property
+    @cached_property
     def coverage(self) -> np.ndarray:
         return self.strengths @ self.weights
 
-    @property
+    @cached_property
     def features(self) -> np.ndarray:
         """Faults x features, in the order of PRIOR."""
         coverage = self.coverage

@@ -12,10 +12,12 @@ from uarchlab.localize.stalls.general.fault_table import Symptom
 NEGLIGIBLE = 0.002
 # The last bucket of a histogram is in use if it holds this share of the samples.
 _LEAST_PEAK = 0.002
+# No line fits better than to a tenth of the excess, so workloads that all lose alike follow nothing.
+_LEAST_SCATTER = 0.01
 
 
 @dataclass(frozen=True)
-class Measurement:
+class Movement:
     """By workload: `strength` is the share of the loss, from 0 to 1, and `change` the relative change. `values` has
     the reference's and the design's count, each per `per`."""
 
@@ -32,7 +34,7 @@ def lost_cycles(rates: PairRates) -> np.ndarray:
     return np.maximum(after - before, NEGLIGIBLE * before)
 
 
-def measure(symptom: Symptom, rates: PairRates) -> Measurement | None:
+def measure(symptom: Symptom, rates: PairRates) -> Movement | None:
     """None where the runs lack its counters."""
     count, per, trigger = (rates.first_measured(sums) for sums in (symptom.count, symptom.per, symptom.follows))
     if not count or (symptom.per and not per) or (symptom.follows and not trigger):
@@ -44,7 +46,7 @@ def measure(symptom: Symptom, rates: PairRates) -> Measurement | None:
     values = totals / np.where(basis > 0, basis, np.nan)
     if symptom.measure == "level":
         strength = np.nan_to_num(values[0] / symptom.least).clip(0, 1)
-        return Measurement(count, per, values, strength, np.zeros_like(strength))
+        return Movement(count, per, values, strength, np.zeros_like(strength))
 
     expected, observed = np.nan_to_num(np.where(np.isnan(values).any(0), 0, values * basis[1]))
     excess = observed - expected if symptom.too == "high" else expected - observed
@@ -52,7 +54,7 @@ def measure(symptom: Symptom, rates: PairRates) -> Measurement | None:
     strength = (symptom.cost * excess / lost_cycles(rates)).clip(0, 1) * (change / symptom.least).clip(0, 1)
     if trigger:
         strength *= _proportionality(excess / rates.cpi[0], np.nan_to_num(rates.sum(trigger)[0]) / rates.cpi[0])
-    return Measurement(count, per, values, strength, change)
+    return Movement(count, per, values, strength, change)
 
 
 def _proportionality(excess: np.ndarray, trigger: np.ndarray) -> float:
@@ -61,11 +63,12 @@ def _proportionality(excess: np.ndarray, trigger: np.ndarray) -> float:
     def residual(basis: np.ndarray) -> float:
         return float(excess @ excess - max(excess @ basis, 0) ** 2 / (basis @ basis + 1e-30))
 
-    explained = max(0, 1 - residual(trigger) / (residual(np.ones_like(trigger)) + 1e-30))
+    scatter = _LEAST_SCATTER * (excess @ excess) + 1e-30
+    explained = max(0, 1 - (residual(trigger) + scatter) / (residual(np.ones_like(trigger)) + scatter))
     return explained**2 * (1 - 1 / len(excess)) if len(excess) > 2 else 0.1
 
 
-def _peak(symptom: Symptom, count: str, rates: PairRates) -> Measurement:
+def _peak(symptom: Symptom, count: str, rates: PairRates) -> Movement:
     """A stage that has lost lanes never reaches its old width again, and often reaches its new one."""
     columns = rates.counters.matching(count)
     widths = np.array([int(rates.counters.names[column].rpartition(":")[2]) for column in columns])
@@ -75,4 +78,4 @@ def _peak(symptom: Symptom, count: str, rates: PairRates) -> Measurement:
     at_peak = samples[1][:, widths == after].sum(1)
     change = (before / max(after, 1) - 1).clip(0)
     strength = (symptom.cost * at_peak * change / lost_cycles(rates)).clip(0, 1)
-    return Measurement(count, None, np.array([before, np.full_like(before, after)], float), strength, change)
+    return Movement(count, None, np.array([before, np.full_like(before, after)], float), strength, change)
