@@ -5,14 +5,22 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from yaml.composer import Composer
 
 from uarchsim.errors import SimulationError
 
 MAX_BYTES = 1 << 20
 
 
-class _Loader(yaml.SafeLoader):
-    """Takes values as they are written, since YAML would read `010` as eight, `1:30` as ninety and `no` as false."""
+class _Loader(Composer, yaml.CSafeLoader):  # type: ignore[misc]
+    """Takes values as they are written, since YAML would read `010` as eight, `1:30` as ninety and `no` as false.
+
+    libyaml parses, five times as fast as Python. Its own composer has no limit on nesting, and cannot be extended.
+    """
+
+    def __init__(self, text: bytes) -> None:
+        yaml.CSafeLoader.__init__(self, text)
+        Composer.__init__(self)
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node = super().compose_mapping_node(anchor)

@@ -77,6 +77,12 @@ class Pair:
     def stopped_by_time(self) -> bool:
         return bool(abs(self.period_ratio * self.after.cycles[-1] / self.before.cycles[-1] - 1) < _SAME_TIME)
 
+    @property
+    def resolution(self) -> float:
+        """The shared instructions, as a share of the windows that the longer trace needs to cover them."""
+        edges = max(self.before, self.after, key=lambda trace: trace.length).instructions
+        return self.length / float(edges[np.searchsorted(edges, self.length)])
+
     @cached_property
     def may_be_identical(self) -> bool:
         """Whether the shorter trace could be the longer one, cut in the middle of a window."""

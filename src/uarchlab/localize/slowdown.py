@@ -16,12 +16,16 @@ from uarchlab.support.errors import listing
 from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import Dataset
 
+OTHER_CODE = "other code or inputs ran"
 # In percent. Single workloads move by tenths of a percent with any change of timing, and their mean hardly does.
 _WORKLOAD_TOLERANCE, _SUITE_TOLERANCE = 1.0, 0.05
 # A check that could overlook a larger loss than this, and than the tolerance, has not passed.
 _COARSEST_CHECK = 0.05
 # Two runs that share less than this of the longer one have not been compared, unless both were stopped by time.
 _LEAST_SHARED = 0.499
+# A program that failed early ran little but its start-up, with cold caches. That says nothing of a mean over ten
+# times as many instructions, however slow it was.
+_LEAST_RESOLUTION = 0.1
 # Differences in the instruction mix, in events per instruction. Threads that spin and timer interrupts move the mix
 # of one binary by less than the first. On gem5, one binary repeats its mix to 0.0001, and a rebuilt one whose time
 # goes to unchanged libraries differs by 0.005. The phases that only the longer run reached may add the last.
@@ -56,13 +60,13 @@ class WorkloadCheck:
 
 @dataclass(frozen=True)
 class RegressionCheck:
-    """`slowdown` is the suite's: the mean over `pairs`, the workloads that ran the same code."""
+    """`slowdown` is the suite's: the mean over `pairs`, the workloads that could be compared."""
 
     verdict: Verdict
     slowdown: float | None
     workloads: dict[str, WorkloadCheck]
     pairs: list[Pair]
-    other_code: list[Pair]
+    incomparable: list[Pair]
 
     @property
     def unchecked(self) -> list[str]:
@@ -80,9 +84,11 @@ def check_regressions(
     """For each design that `references` gives a reference, which is `called` so in the reason."""
     checks = {}
     for design, (pairs, lacking) in pair_traces(dataset, references, description, called).items():
-        other_code = _other_code(pairs, description.exact and not tolerance.noise)
+        early = {pair.workload for pair in pairs if pair.resolution < _LEAST_RESOLUTION and not pair.stopped_by_time}
+        whole = [pair for pair in pairs if pair.workload not in early]
+        lacking |= dict.fromkeys(sorted(early), "one run ended after less than a tenth of the other's instructions")
+        lacking |= dict.fromkeys(_other_code(whole, description.exact and not tolerance.noise), OTHER_CODE)
         unpaired = {workload: WorkloadCheck("unchecked", None, cause) for workload, cause in lacking.items()}
-        unpaired |= dict.fromkeys(other_code, WorkloadCheck("unchecked", None, "other code or inputs ran"))
         others = [pair for pair in pairs if pair.workload in unpaired]
         if pairs := [pair for pair in pairs if pair.workload not in unpaired]:
             noise = estimate_noise(pairs, description, tolerance.noise)

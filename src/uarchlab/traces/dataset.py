@@ -141,4 +141,4 @@ def per_cycle(windows: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
 
 def trace_starts(windows: pd.DataFrame) -> np.ndarray:
     """The position of each trace's first window."""
-    return np.flatnonzero(~windows.duplicated(TRACE))
+    return np.flatnonzero(~windows[TRACE].duplicated())

@@ -14,6 +14,8 @@ from uarchlab.traces.storage import MANIFEST
 MOST_FILES = 1_000_000
 _STATS = "stats.txt"
 _GEM5_FOLDER = "m5out"
+# Beside its stats, gem5 makes up a /proc and a /sys for the program.
+_GEM5_FILE_SYSTEM = "fs"
 _EXTENSIONS = {".txt", ".text", ".csv", ".tsv", ".json", ".jsonl", ".parquet", ".dat", ".stat", ".stats", ".perf"}
 _LOG_EXTENSIONS = {".log", ".out", ".err", ".stdout", ".stderr"}
 # Such files may quote a run, so their content is not looked at.
@@ -79,7 +81,7 @@ def _walk(
     for entry in entries:
         name = entry.name.lower().removesuffix(".gz")
         if entry.is_dir():
-            if entry.name != "__MACOSX":
+            if entry.name != "__MACOSX" and not (entry.name == _GEM5_FILE_SYSTEM and Path(entry, "proc").is_dir()):
                 yield from _walk(Path(entry), relative / entry.name, every_file, in_gem5_output, above | {real})
         elif name == _STATS or not (in_gem5_output or _NEVER_A_RUN.fullmatch(name)):
             yield relative / entry.name

@@ -7,11 +7,12 @@ import pandas as pd
 from pydantic import Field
 
 from uarchlab.support.settings import Settings
-from uarchlab.traces.dataset import TOTALS, TRACE, Dataset, trace_starts
+from uarchlab.traces.dataset import TOTALS, TRACE, Dataset, counts, trace_starts
 from uarchlab.validation.checks import Check, Failure, Summary
 
 _IMPOSSIBLE_IPC = 1000
 _WRAPPED = 2.0**63
+_VALUES_AT_ONCE = 1 << 18
 
 
 class Limits(Settings):
@@ -39,7 +40,7 @@ class _Traces:
 
     def steps(self, values: np.ndarray) -> np.ndarray:
         """Each window's change from the one before; NaN for a trace's first."""
-        steps = values - np.roll(values, 1)
+        steps = values - np.roll(values, 1, axis=0)
         steps[self.starts] = np.nan
         return steps
 
@@ -112,11 +113,13 @@ def _count_checks(traces: _Traces, counters: list[str], limits: Limits) -> list[
     names = np.array([*TOTALS, *counters])
     shape = (len(traces.starts), len(names))
     measured, non_finite, negative, rises, falls = (np.zeros(shape, dtype=bool) for _ in range(5))
-    for index, name in enumerate(names):
-        values = traces.column(name)
+    width = max(1, _VALUES_AT_ONCE // max(1, len(traces.windows)))
+    for start in range(0, len(names), width):
+        index = slice(start, start + width)
+        values = counts(traces.windows, names[index].tolist())
         steps = traces.steps(values)
         measured[:, index] = traces.any(~np.isnan(values))
-        non_finite[:, index] = traces.any((np.abs(values) >= _WRAPPED) | (np.isnan(values) & (name in TOTALS)))
+        non_finite[:, index] = traces.any((np.abs(values) >= _WRAPPED) | (np.isnan(values) & np.isin(names[index], TOTALS)))
         negative[:, index] = traces.any(values < 0)
         rises[:, index] = traces.any(steps > 0)
         falls[:, index] = traces.any(steps < 0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from uarchlab.localize.findings import PER_INSTRUCTIONS
 from uarchlab.localize.pairs import Pair
-from uarchlab.localize.slowdown import RegressionCheck
+from uarchlab.localize.slowdown import OTHER_CODE, RegressionCheck
 from uarchlab.localize.stalls.description import Description
 
 # On silicon, interrupts and start-up move one program's count of instructions by up to this much.
@@ -27,13 +27,13 @@ class Difference:
 
 
 def run_differences(check: RegressionCheck, description: Description) -> list[Difference]:
-    pairs = check.other_code + check.pairs
+    pairs = check.incomparable + check.pairs
     lengths = [
         Difference("code", "instructions", pair.before.length, pair.after.length, pair.workload)
         for pair in sorted(pairs, key=lambda pair: pair.shared)
         if pair.shared < 1 - _SAME_LENGTH
     ]
-    mixes = [_largest_in_mix(pair, description.mix) for pair in check.other_code]
+    mixes = [_largest_in_mix(pair, description.mix) for pair in pairs if check.workloads[pair.workload].cause == OTHER_CODE]
     return [*_clocks(pairs), *mixes, *lengths]
 
 

@@ -68,7 +68,7 @@ def workload_results(
 ) -> list[WorkloadResult]:
     """The ones that lost most first, and those that could not be compared last."""
     runs = {pair.workload: _runs(pair) for pair in check.pairs}
-    runs |= {pair.workload: (_run(pair.before), _run(pair.after)) for pair in check.other_code}
+    runs |= {pair.workload: (_run(pair.before), _run(pair.after)) for pair in check.incomparable}
     shares = {name: weight.share for name, weight in (weights or {}).items()}
     results = [
         WorkloadResult(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from fnmatch import translate
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -15,6 +15,7 @@ from uarchlab.traces.dataset import BUG_FREE, Dataset
 from uarchsim.typed_yaml import read_yaml
 
 _BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("descriptions").glob("*.yaml"))}
+_WILDCARD = re.compile(r"\[.*\]|[*?]")
 
 # In lower case, as the designs table is read.
 Unit = Annotated[str, StringConstraints(to_lower=True)]
@@ -84,10 +85,14 @@ def split_factor(cause: str) -> tuple[str, str | None, int, int]:
 def matching(count: str, counters: Sequence[str]) -> list[int]:
     """The positions of the counters that a count adds up. A pattern matches a whole name or its last dotted
     parts, in any letter case."""
-    patterns = [pattern.strip().lower() for pattern in count.split(" + ")]
-    patterns += [f"*.{pattern}" for pattern in patterns if pattern not in ("instructions", "cycles")]
-    expression = re.compile("|".join(map(translate, patterns)), re.IGNORECASE)
-    return [position for position, name in enumerate(counters) if expression.match(name)]
+    names, found = list(map(str.lower, counters)), set()
+    for pattern in (pattern.strip().lower() for pattern in count.split(" + ")):
+        forms = [pattern] if pattern in ("instructions", "cycles") else [pattern, f"*.{pattern}"]
+        # Few of gem5's thousands of names hold the pattern's longest plain part, which is quick to look for.
+        plain = max(_WILDCARD.split(pattern), key=len)
+        candidates = [position for position, name in enumerate(names) if plain in name]
+        found |= {position for position in candidates if any(fnmatchcase(names[position], form) for form in forms)}
+    return sorted(found)
 
 
 def built_in_description(counters: Sequence[str], units: Collection[str]) -> Description:

@@ -53,7 +53,7 @@ def speed_table(answer: Comparison, most: int | None) -> Table | None:
     def row(name: str, before: Speed, after: Speed, slowdown: float | None, is_total: bool = False) -> Row:
         cells = [name, _ipc(before.ipc), _ipc(after.ipc)]
         cells += [_time(before.seconds or 0), _time(after.seconds or 0)] if is_timed else []
-        return Row([*cells, "other code" if slowdown is None else percent(slowdown)], slowdown, is_total)
+        return Row([*cells, "not compared" if slowdown is None else percent(slowdown)], slowdown, is_total)
 
     rows = [
         row(one.workload + ("" if one.weight is None else f" (weight {one.weight:.3g})"), before, after, one.slowdown)
