@@ -25,12 +25,16 @@ class Vote:
 
 @dataclass(frozen=True)
 class Place:
-    """A workload's count for each PER_INSTRUCTIONS instructions, and the windows where it is furthest off."""
+    """A workload's count for each PER_INSTRUCTIONS instructions, and the windows where it is furthest off.
+
+    `expected` is the model's prediction for a sound unit, and `reference` was measured on the reference, if any.
+    """
 
     workload: str
     observed: float
     expected: float
     windows: list[int]
+    reference: float | None = None
 
 
 @dataclass(frozen=True)

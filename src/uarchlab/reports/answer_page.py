@@ -1,6 +1,6 @@
 """Answers as one HTML page that needs no other file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,15 +9,15 @@ import pandas as pd
 
 from uarchlab.localize.answers.answer import Answer
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
+from uarchlab.localize.pairs import Pair
+from uarchlab.localize.slowdown import RegressionCheck
 from uarchlab.reports.answer_text import comparison, headline, notes, suspects
-from uarchlab.reports.templates import page_templates
-from uarchlab.support.errors import InputError
+from uarchlab.reports.templates import check_page_name, page_templates
 from uarchlab.support.outputs import write_text
 from uarchlab.traces.dataset import Dataset, counts
 
 WIDTH, HEIGHT = 260, 90
 _MOST_STEPS = 120
-_PAGE_START = b"<!doctype html>"
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,16 @@ class Traces:
         return Chart(top, lines[0], lines[1] if lines[1:] else None, height(place.expected) if place else None, marked)
 
 
-def write_answers(answers: Sequence[Answer], run: Dataset, pipeline: Sequence[str], path: Path) -> None:
-    if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
-        with path.open("rb") as file:
-            if file.read(len(_PAGE_START)) != _PAGE_START:
-                raise InputError(f"{path}: would be lost; give the page a name that ends in .html")
+def write_answers(
+    answers: Sequence[Answer],
+    run: Dataset,
+    checks: Mapping[str, RegressionCheck],
+    pipeline: Sequence[str],
+    origin: Mapping[str, object],
+    path: Path,
+) -> None:
+    """`origin` names the model and the inputs."""
+    check_page_name(path)
     windows = run.counters.groupby("design")
     references = run.labels["reference"].dropna()
 
@@ -78,11 +83,18 @@ def write_answers(answers: Sequence[Answer], run: Dataset, pipeline: Sequence[st
             windows.get_group(design), windows.get_group(references[design]) if design in references else None
         )
 
+    def slowest(design: str) -> Pair | None:
+        """Of the workloads that the model knows, the one that lost most against the reference."""
+        known = set(windows.get_group(design)["workload"])
+        pairs = [pair for pair in checks[design].pairs if pair.workload in known] if design in checks else []
+        return max((pair for pair in pairs if pair.slowdown > 0), key=lambda pair: pair.slowdown, default=None)
+
     templates = page_templates(Path(__file__).parent)
     templates.tests["vote"] = lambda sign: isinstance(sign, Vote)
     helpers = {"traces": traces, "notes": notes, "headline": headline, "comparison": comparison, "suspects": suspects}
     sizes = {"width": WIDTH, "height": HEIGHT, "per": PER_INSTRUCTIONS}
-    write_text(path, templates.get_template("answer.html").render(answers=answers, stages=pipeline, **helpers, **sizes))
+    content = {"answers": answers, "stages": pipeline, "origin": origin, "slowest": slowest}
+    write_text(path, templates.get_template("answer.html").render(**content, **helpers, **sizes))
 
 
 def _spans(instructions: np.ndarray) -> np.ndarray:

@@ -4,32 +4,34 @@ from collections.abc import Iterator
 
 from uarchlab.localize.answers.answer import Answer, Suspect
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
+from uarchlab.reports.wording import NOTABLE_SCORE, figure
 from uarchlab.support.errors import listing
 
-# Suspects after the first get their evidence printed from this score on.
-_NOTABLE_SCORE = 0.02
 _MOST_SIGNS = 2
 
 
 def show_answer(answer: Answer) -> None:
     print(f"{answer.design}: {answer.verdict} ({answer.reason})")
-    if answer.verdict == "no-bug":
-        print("If there is a bug after all:")
+    if answer.verdict != "no-bug":
+        _show_ranking(answer)
+    for note in notes(answer):
+        print(note)
+    print()
+
+
+def _show_ranking(answer: Answer) -> None:
     width = max(len(name) for name in ["unit", *(suspect.unit for suspect in answer.ranking)])
     counted = any(isinstance(sign, Evidence) for suspect in answer.ranking for sign in suspect.evidence)
     print(f"rank  {'unit':<{width}}  score  evidence" + f" (counts per {PER_INSTRUCTIONS:,} instructions)" * counted)
     for rank, suspect in enumerate(answer.ranking, start=1):
         head = f"{rank:<4}  {suspect.unit:<{width}}  {suspect.score:.3f}  "
         print((head + f"\n{'':<{len(head)}}".join(_lines(suspect) if suspect in suspects(answer) else [])).rstrip())
-    for note in notes(answer):
-        print(note)
-    print()
 
 
 def suspects(answer: Answer) -> list[Suspect]:
     """The ones whose evidence is shown."""
     first, *others = answer.ranking
-    return [] if answer.verdict == "no-bug" else [first, *(one for one in others if one.score >= _NOTABLE_SCORE)]
+    return [] if answer.verdict == "no-bug" else [first, *(one for one in others if one.score >= NOTABLE_SCORE)]
 
 
 def notes(answer: Answer) -> list[str]:
@@ -56,15 +58,13 @@ def headline(sign: Evidence) -> str:
 
 def comparison(place: Place) -> str:
     windows = f"window{'s' * (len(place.windows) > 1)} {', '.join(map(str, place.windows))}"
-    return f"{_figure(place.observed)} against {_figure(place.expected)} expected, most in {windows}"
-
-
-def _figure(count: float) -> str:
-    return f"{count:,.0f}" if count >= 100 else f"{count:.3g}" if count >= 0.01 else "0"
+    before = "" if place.reference is None else f", and {figure(place.reference)} in the reference"
+    predicted = f"predicted for a sound unit: {figure(place.expected)}"
+    return f"{figure(place.observed)}{before}; {predicted}" + f"; furthest off in {windows}" * bool(place.windows)
 
 
 def _lines(suspect: Suspect) -> Iterator[str]:
-    if votes := [sign for sign in suspect.evidence if isinstance(sign, Vote) and sign.score >= _NOTABLE_SCORE]:
+    if votes := [sign for sign in suspect.evidence if isinstance(sign, Vote) and sign.score >= NOTABLE_SCORE]:
         yield ", ".join(f"{vote.workload} {vote.score:.2f}" for vote in votes)
     for sign in suspect.evidence[:_MOST_SIGNS]:
         if isinstance(sign, Evidence):

@@ -59,14 +59,14 @@ class Model(Localizer):
             raise InputError("a tolerance or a noise applies to the comparison with a reference, and none is given")
         coverage = {design: coverage[design] for design in coverage if design in asked}
         answers = answer_prepared(self, prepared, coverage, checks)
+        asked_with = {"run": run, "reference": reference, "architecture": architecture}
+        question = {key: "a dataset" if isinstance(value, Dataset) else value for key, value in asked_with.items()}
+        question |= {"model": self.address, "method": self.card.method, "tolerance": tolerance, "noise": noise}
         if html is not None:
             from uarchlab.reports.answer_page import write_answers
 
-            write_answers(answers, prepared, self.method.pipeline, Path(html))
+            write_answers(answers, prepared, checks, self.method.pipeline, question, Path(html))
         if log:
-            asked_with = {"run": run, "reference": reference, "architecture": architecture}
-            question = {key: "a dataset" if isinstance(value, Dataset) else value for key, value in asked_with.items()}
-            question |= {"model": self.address, "method": self.card.method, "tolerance": tolerance, "noise": noise}
             log_answer("locate", answers, question, time.perf_counter() - started, Path(html) if html else None)
         return answers
 

@@ -1,10 +1,11 @@
 """`stalls` through the commands and its files."""
 
-import html.parser
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
+from pages import Page
 from samples import save_tables
 from toy_pipeline import DESCRIPTION, design, outcome, run
 
@@ -14,19 +15,6 @@ from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import write_dataset
 from uarchlab.tracking.model_folder import write_model
 from uarchlab.workflows.load import Model
-
-
-class Page(html.parser.HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(Path(path).read_text())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        self.text += data
 
 
 def test_the_command_from_a_description_to_a_page_and_an_exit_status(command, study):
@@ -41,7 +29,7 @@ def test_the_command_from_a_description_to_a_page_and_an_exit_status(command, st
     assert command("locate", "model", "bad", "--architecture", "core.yaml").status == 0
     finished = command("locate", "model", "bad", "--reference", "good", "--fail-on-bug", "--html", "answer.html")
     assert finished.status == 1
-    assert "sort: 212 against 106 expected" in finished.out
+    assert "sort: 212, and 106 in the reference; predicted for a sound unit: 106" in finished.out
 
     page = Page("answer.html")
     assert "<script>x</script>" in page.text
@@ -49,6 +37,12 @@ def test_the_command_from_a_description_to_a_page_and_an_exit_status(command, st
     assert not [tag for tag, attributes in page.tags if tag in ("script", "link") or "src" in attributes]
     assert [attributes.get("class") for _, attributes in page.tags].count("unit suspect") == 1
     assert ("polyline", "reference") in [(tag, attributes.get("class")) for tag, attributes in page.tags]
+
+    assert "Run: bad; Reference: good; Model: model; Method: stalls" in page.text
+    assert "expected" not in page.text
+
+    finished = command("locate", "model", "good", "--reference", "good", "--html", "answer.html")
+    assert "queue" not in finished.out + Page("answer.html").text
 
     assert [command("locate", "model", "bad", "--html", "page").status for _ in range(2)] == [0, 0]
 
@@ -63,6 +57,16 @@ def test_the_command_from_a_description_to_a_page_and_an_exit_status(command, st
         finished = command("locate", "model", "bad", *arguments.split())
         assert (finished.status, finished.out) == (2, "")
         assert cause in finished.err
+
+
+def test_the_workload_that_lost_most_is_in_the_evidence_though_the_signal_is_silent_there(model):
+    slow = design("run", bug="queue").query("workload != 'crc'")
+    worst = design("run").query("workload == 'crc'").eval("cycles = 3 * cycles")
+    [answer] = model.locate(Dataset.build(pd.concat([slow, worst])), run(), html="answer.html")
+    [full] = [sign for suspect in answer.ranking for sign in suspect.evidence if sign.counters == ["queue.full"]][:1]
+    place = full.workloads[-1]
+    assert (place.workload, place.observed, place.reference, place.windows) == ("crc", 37.5, 37.5, [])
+    assert "cycles; 200.0% slower than the reference" in Page("answer.html").text
 
 
 def test_every_method_takes_its_verdict_from_a_reference(model_folder, dataset):

@@ -67,7 +67,7 @@ class Explainer:
             amount = count_model.excess(parts, np.array([workload])).amount[:, 0]
             return abs(np.subtract(*formula.observed_and_expected(windows, amount.clip(0))))
 
-        places = self._places(residual.each[self.row], observed, expected, by_window)
+        places = self._places(formula.counters, residual.each[self.row], observed, expected, by_window)
         return self._evidence(model.signal.meaning, formula.counters, sigmas, places)
 
     def _of_signature(self, bug_type: int) -> list[Evidence]:
@@ -84,27 +84,44 @@ class Explainer:
         def by_window(workload: int, windows: np.ndarray) -> np.ndarray:
             return (windows[:, counter] - expected[workload]) * np.sign(observed[workload] - expected[workload])
 
-        places = self._places(moved[:, counter], observed, expected, by_window)
+        places = self._places([counter], moved[:, counter], observed, expected, by_window)
         meaning = "moved as it does with a training bug in this unit"
         return [self._evidence(meaning, [counter], None, places)] if places else []
 
     def _places(
         self,
+        counters: list[int],
         strength: np.ndarray,
         observed: np.ndarray,
         expected: np.ndarray,
         by_window: Callable[[int, np.ndarray], np.ndarray],
     ) -> list[Place]:
+        """Where `strength` is greatest; and where the design lost most against its reference, whatever it is there."""
+        positions = [at for at in np.argsort(-strength.round(6), kind="stable")[:_MOST_WORKLOADS] if strength[at] > 0]
+        cases = self.prediction.cases.take(self.row)
+        before = np.full_like(observed, np.nan)
+        if cases.references:
+            before, cycles = cases.references.values[0][:, counters].sum(1), TOTALS.index("cycles")
+            growth = np.nan_to_num(cases.rates.values[0][:, cycles] / cases.references.values[0][:, cycles])
+            most = growth.argmax()
+            if (
+                positions
+                and most not in positions
+                and growth[most] > 1
+                and np.isfinite(observed[most] + expected[most])
+            ):
+                positions = [*positions[: _MOST_WORKLOADS - 1], most]
         places = []
-        for position in np.argsort(-strength.round(6), kind="stable")[:_MOST_WORKLOADS]:
-            if strength[position] > 0:
-                numbers, events = self._traces[workload := self.fitted.workloads[position]]
-                instructions = np.maximum(events[:, 0], 1)
-                excess = np.nan_to_num(by_window(position, events / instructions[:, None]) * instructions)
-                order = np.argsort(-excess.round(3), kind="stable")[:_MOST_WINDOWS]
-                worst = sorted(numbers[order[excess[order] >= min(excess.max() / 2, excess.max())]].tolist())
-                seen, due = (rounded(PER_INSTRUCTIONS * rate[position], 4) for rate in (observed, expected))
-                places.append(Place(workload, seen, due, worst))
+        for position in positions:
+            numbers, events = self._traces[workload := self.fitted.workloads[position]]
+            instructions = np.maximum(events[:, 0], 1)
+            excess = np.nan_to_num(by_window(position, events / instructions[:, None]) * instructions)
+            order = np.argsort(-excess.round(3), kind="stable")[:_MOST_WINDOWS]
+            worst = sorted(numbers[order[excess[order] >= min(excess.max() / 2, excess.max())]].tolist())
+            seen, due, old = (rounded(PER_INSTRUCTIONS * rate[position], 4) for rate in (observed, expected, before))
+            places.append(
+                Place(workload, seen, due, worst if strength[position] > 0 else [], None if np.isnan(old) else old)
+            )
         return places
 
     def _evidence(self, meaning: str, counters: list[int], sigmas: float | None, places: list[Place]) -> Evidence:
