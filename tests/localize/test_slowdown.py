@@ -89,6 +89,14 @@ def test_runs_that_were_stopped_by_time_are_compared_by_their_rates(share, word)
     assert verdict(after, before) == word
 
 
+def test_a_run_that_failed_early_is_not_compared_with_a_whole_one():
+    failed = totals(suite([4.0]))
+    failed.counters[["instructions", "cycles", LOADS]] /= 1000
+    found = check(failed, totals(suite([0])))
+    assert (found.verdict.word, found.slowdown) == ("unfamiliar", None)
+    assert "less than a tenth" in found.verdict.reason
+
+
 def test_where_clocks_differ_time_is_compared():
     found = check(suite([0.6], clock_ghz=3.0), suite([0], clock_ghz=1.0))
     assert (found.verdict.word, found.slowdown) == ("no-bug", pytest.approx(1.6 / 3 - 1))

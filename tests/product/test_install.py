@@ -113,6 +113,14 @@ def test_from_a_wheel_it_simulates_and_explores(installed, sources):
     assert installed.files() == sources
 
 
+def test_from_a_wheel_it_compares_with_no_training(installed, sources):
+    shutil.copytree(ROOT / "examples/stale-history", "runs")
+    answer = installed.command("compare", "runs/before", "runs/after", "--html", "page.html")
+    assert (answer["verdict"], answer["ranking"][0]["unit"]) == ("bug", "branch")
+    assert "direction-predictor" in Path("page.html").read_text()
+    assert installed.files() == sources
+
+
 def test_from_a_wheel_a_new_project_trains_and_locates(installed, sources, dataset, empty_store, monkeypatch):
     installed.command("init", "my project", "--name", "chip")
     monkeypatch.chdir("my project")

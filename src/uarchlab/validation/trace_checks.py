@@ -119,7 +119,9 @@ def _count_checks(traces: _Traces, counters: list[str], limits: Limits) -> list[
         values = counts(traces.windows, names[index].tolist())
         steps = traces.steps(values)
         measured[:, index] = traces.any(~np.isnan(values))
-        non_finite[:, index] = traces.any((np.abs(values) >= _WRAPPED) | (np.isnan(values) & np.isin(names[index], TOTALS)))
+        non_finite[:, index] = traces.any(
+            (np.abs(values) >= _WRAPPED) | (np.isnan(values) & np.isin(names[index], TOTALS))
+        )
         negative[:, index] = traces.any(values < 0)
         rises[:, index] = traces.any(steps > 0)
         falls[:, index] = traces.any(steps < 0)

@@ -33,7 +33,9 @@ def run_differences(check: RegressionCheck, description: Description) -> list[Di
         for pair in sorted(pairs, key=lambda pair: pair.shared)
         if pair.shared < 1 - _SAME_LENGTH
     ]
-    mixes = [_largest_in_mix(pair, description.mix) for pair in pairs if check.workloads[pair.workload].cause == OTHER_CODE]
+    mixes = [
+        _largest_in_mix(pair, description.mix) for pair in pairs if check.workloads[pair.workload].cause == OTHER_CODE
+    ]
     return [*_clocks(pairs), *mixes, *lengths]
 
 

@@ -16,13 +16,12 @@ from uarchlab.support.tables.numbers import to_numbers
 from uarchlab.support.tables.reading import PARQUET_START, find_header, read_table, require_filled
 
 ONLY_PROGRAM = "program"
-_MAX_BYTES = 16 << 20
+_MAX_BYTES, _LONGEST_LINE = 16 << 20, 500
 _WORKLOAD_COLUMNS = ["workload", "simpoint", "trace", "checkpoint", "region", "name", "cluster"]
 _PROGRAM_COLUMNS = ["program", "benchmark"]
 _WEIGHT_COLUMNS = ["weight", "weights", "weight_(%)"]
 _FILE_ENDINGS = {"txt", "csv", "json", "log", "out", "gz", "xz", "champsimtrace"}
-_NUMBER = r"[-+]?[\d.]*\d(?:e[-+]?\d+)?"
-_SIMPOINT_LINE = re.compile(rf"({_NUMBER})\s+(\d+)", re.IGNORECASE)
+_SIMPOINT_LINE = re.compile(r"(\d*\.?\d+(?:e[-+]?\d+)?)\s+(\d+)", re.IGNORECASE)
 _NAMED_LINE = re.compile(r'"?(.+?)"?[\s,;:]+"?([-+]?\d*[.,]?\d+(?:e[-+]?\d+)? ?%?)"?', re.IGNORECASE)
 # gem5 numbers its checkpoints in the order of their first instructions, not by cluster, and names their weights.
 _GEM5_CHECKPOINT = re.compile(r"simpoint_\d+_inst_\d+_weight_(\d\.\d+)")
@@ -59,9 +58,15 @@ def _read_rows(path: Path) -> list[_Row]:
     if lines[0].startswith(PARQUET_START.decode()) or find_header(lines, _WEIGHT_COLUMNS, ()) is not None:
         return _read_table(path)
     lines = [line for line in lines if line and not line.startswith("#")]
+    if max(map(len, lines), default=0) > _LONGEST_LINE:
+        raise InputError(f"{path}: has no column named weight, and a line of over {_LONGEST_LINE} characters")
     lines = lines[1:] if lines and lines[0].lower().split()[-1] in _WEIGHT_COLUMNS else lines
     clusters = [found for line in lines if (found := _SIMPOINT_LINE.fullmatch(line))]
     if len(clusters) == len(lines):
+        if any(float(found[1]) > 1 for found in clusters):
+            raise InputError(
+                f"{path}: seems to hold SimPoint's intervals; give the file that -saveSimpointWeights writes"
+            )
         return _rows([None] * len(lines), [found[2] for found in clusters], [found[1] for found in clusters], path)
     named = [found for line in lines if (found := _NAMED_LINE.fullmatch(line))]
     if len(named) < len(lines):
