@@ -98,7 +98,7 @@ class Explainer:
     ) -> list[Place]:
         """Where `strength` is greatest; and where the design lost most against its reference, whatever it is there."""
         positions = [at for at in np.argsort(-strength.round(6), kind="stable")[:_MOST_WORKLOADS] if strength[at] > 0]
-        cases = self.prediction.cases.take(self.row)
+        cases = self.assessment.cases.take(self.row)
         before = np.full_like(observed, np.nan)
         if cases.references:
             before, cycles = cases.references.values[0][:, counters].sum(1), TOTALS.index("cycles")
