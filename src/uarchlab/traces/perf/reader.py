@@ -66,6 +66,7 @@ def _runs(lines: Iterable[str], parse: Parser, path: Path, advance: Callable[[in
             run.read_footer(line)
             continue
         row = _row(line, parse)
+        run.shares.read(line, run.time, has_count=row is not None)
         layout = parse if row else find_parser(line, short_rows=False) or parse
         if layout is not parse or _starts_run(line, row, run):
             if not (row and len(run.rows) == 1 and not run.time):  # a line of the program's that looked like a row

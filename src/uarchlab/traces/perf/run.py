@@ -11,6 +11,7 @@ import pandas as pd
 
 from uarchlab.support.errors import InputError
 from uarchlab.traces.perf.events import counts_all_cycles, main_core_type, to_counters
+from uarchlab.traces.perf.metrics import TopDownShares
 from uarchlab.traces.perf.rows import CLOCKS, Row, with_remarks
 from uarchlab.traces.perf.windows import Windows
 from uarchlab.traces.reading import Reading
@@ -25,6 +26,7 @@ class Run:
     def __init__(self, path: Path, advance: Callable[[int], object]) -> None:
         self.path, self.advance = path, advance
         self.windows = Windows(path)
+        self.shares = TopDownShares()
         self.rows: list[Row] = []
         self.events: set[str] = set()
         self.time = self.header = ""
@@ -76,6 +78,8 @@ class Run:
         events = self.windows.finish()
         main = main_core_type(dict.fromkeys(events, 0.0) | self.windows.unscaled)
         counters = to_counters(events, main)
+        if "cycles" in counters:
+            counters = counters.assign(**self.shares.in_cycles(self.windows.times, counters["cycles"].to_numpy(), main))
         repeats = re.search(r"\((\d+) runs\):", self.header)
         errors = self._errors(events, counters, main) if self.windows.errors else {}
         time = next((errors[name] for name in CLOCKS if name in errors), self.elapsed_error)
