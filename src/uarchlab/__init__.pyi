@@ -6,6 +6,7 @@ from .tracking.registry import list_models as list_models
 from .tracking.registry import promote as promote
 from .tracking.registry import rollback as rollback
 from .tracking.ui import serve_ui as serve_ui
+from .workflows.breakdown import breakdown as breakdown
 from .workflows.codesign import load_predictor as load_predictor
 from .workflows.codesign import next_runs as next_runs
 from .workflows.codesign import plan_tuning as plan_tuning

@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from uarchlab.cli import codesign, compare, data, explore, localize, models, project, simulate, training
+from uarchlab.cli import breakdown, codesign, compare, data, explore, localize, models, project, simulate, training
 from uarchlab.support.exits import clean_exit
 from uarchlab.support.start_up import collect_less_often
 
@@ -51,6 +51,7 @@ app = _group(
     "Example: uarchlab compare runs/before runs/after"
 )
 app.command()(compare.compare)
+app.command()(breakdown.breakdown)
 app.command()(project.init)
 app.command(hidden=True)(project.stage)
 app.command()(data.inspect)

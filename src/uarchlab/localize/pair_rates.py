@@ -11,6 +11,7 @@ from pydantic import BeforeValidator
 
 from uarchlab.localize.pairs import Pair, Trace
 from uarchlab.localize.stalls.description import matching
+from uarchlab.traces.dataset import TOTALS, Dataset, counts, trace_starts
 
 # One sum of counters, or several: then the first that the run has is used.
 Sums = Annotated[list[str], BeforeValidator(lambda sums: [sums] if isinstance(sums, str) else sums)]
@@ -27,6 +28,11 @@ class Counters:
         self.names = list(names)
         self.matching = lru_cache(None)(lambda pattern: matching(pattern, self.names))
 
+    def buckets(self, histogram: str) -> dict[int, int]:
+        """The column of each bucket of a gem5 histogram, by the value that it counts."""
+        columns = self.matching(f"{histogram}::[0-9]*")
+        return {int(self.names[column].rpartition(":")[2]): column for column in columns}
+
 
 @dataclass(frozen=True)
 class Rates:
@@ -36,6 +42,16 @@ class Rates:
     workloads: list[str]
     values: np.ndarray
     clocks: np.ndarray
+
+    @classmethod
+    def of_run(cls, dataset: Dataset) -> Self:
+        """A dataset of one design. Where no instructions were counted, a window stands for one."""
+        windows, names = dataset.counters, TOTALS + dataset.counter_names
+        events, starts = counts(windows, names), trace_starts(windows)
+        traces = [(np.nan_to_num(part[:, 0], nan=1), part) for part in np.split(events, starts[1:])]
+        values = [_per_instruction(np.ones(len(sizes)), sizes, part) for sizes, part in traces]
+        clocks = dataset.measured["clock_ghz"].to_numpy()
+        return cls(Counters(names), windows["workload"].iloc[starts].tolist(), np.array([values]), np.array([clocks]))
 
     def take(self, rows: Sequence[int]) -> Self:
         rows = list(rows)
@@ -63,11 +79,6 @@ class Rates:
     def has(self, text: str) -> np.ndarray:
         """Runs x workloads: whether every term of a sum was measured."""
         return ~np.isnan([self._term(*term) for term in _TERM.findall(text)]).any(0)
-
-    def buckets(self, histogram: str) -> dict[int, int]:
-        """The column of each bucket of a gem5 histogram, by the value that it counts."""
-        columns = self.counters.matching(f"{histogram}::[0-9]*")
-        return {int(self.counters.names[column].rpartition(":")[2]): column for column in columns}
 
     def names_in(self, text: str) -> list[str]:
         """The counters of a sum that counted anything."""
@@ -97,9 +108,12 @@ class PairRates(Rates):
 
 
 def _rates(trace: Trace, length: float, events: np.ndarray) -> np.ndarray:
-    """A counter that some windows lack is averaged over the others."""
     sizes = np.diff(trace.instructions)
     included = np.where(trace.instructions[1:] <= length, 1, (length - trace.instructions[:-1]) / np.maximum(sizes, 1))
-    included, windows = included.clip(0), events[trace.rows]
+    return _per_instruction(included.clip(0), sizes, events[trace.rows])
+
+
+def _per_instruction(included: np.ndarray, sizes: np.ndarray, windows: np.ndarray) -> np.ndarray:
+    """`included` is the share of each window that counts. A counter that some lack is averaged over the others."""
     basis = (included * sizes) @ ~np.isnan(windows)
     return included @ np.nan_to_num(windows) / np.where(basis > 0, basis, np.nan)

@@ -18,11 +18,11 @@ from uarchlab.localize.accounting.account import (
     total,
 )
 from uarchlab.localize.accounting.causes import Cause
-from uarchlab.localize.pair_rates import Rates
+from uarchlab.localize.pair_rates import Counters, Rates
 
 NEEDS = ["rename.renamedInsts", "rename.runCycles + rename.unblockCycles", "commit.numCommittedDist::[1-9]*"]
 # Each has a bucket for every count from 0 to its stage's width.
-HISTOGRAMS = ["fetch.nisnDist", "commit.numCommittedDist", "numIssuedDist"]
+_HISTOGRAMS = ["fetch.nisnDist", "commit.numCommittedDist", "numIssuedDist"]
 
 # Rename's idle cycles after a squash: fetch squashes, asks for the line and reads it, and two stages pass it on.
 _REFILL_CYCLES = 5
@@ -74,20 +74,26 @@ def account(rates: Rates, width: int | None) -> Account:
     return Account("gem5's O3 CPU, at rename", rates.cpi, stack, misses, exposed, squashes, width=width)
 
 
+def printed_width(counters: Counters) -> int | None:
+    """The narrowest stage's, for a stats.txt: it has every bucket, used or not. A table may have more."""
+    return min((max(buckets) for name in _HISTOGRAMS if (buckets := counters.buckets(name))), default=None)
+
+
 def _width_in_use(rates: Rates) -> int:
     """The narrower of fetch and commit, by their fullest cycles. Two runs share the wider one's, so that a stage
     that has lost lanes shows as the bottleneck that it is."""
-    peaks = []
-    for histogram in HISTOGRAMS[:2]:
-        if buckets := rates.buckets(histogram):
-            used = (rates.values[..., list(buckets.values())] > 0).any(1)
-            peaks.append((used * list(buckets)).max(1))
-    return max(1, int(np.min(peaks, axis=0).max()))
+    return max(1, int(fullest_cycles(rates).max(2).min(0).max()))
+
+
+def fullest_cycles(rates: Rates) -> np.ndarray:
+    """Stages x runs x workloads: the most instructions that fetch and commit passed on in a cycle."""
+    stages = filter(None, map(rates.counters.buckets, _HISTOGRAMS[:2]))
+    return np.array([((rates.values[..., list(stage.values())] > 0) * list(stage)).max(2) for stage in stages])
 
 
 def _retired(rates: Rates) -> np.ndarray:
     """Micro-operations, from the histogram that every version has."""
-    buckets = rates.buckets("commit.numCommittedDist")
+    buckets = rates.counters.buckets("commit.numCommittedDist")
     return np.nan_to_num(rates.values[..., list(buckets.values())]) @ np.array(list(buckets))
 
 

@@ -27,7 +27,7 @@ class Loss:
 def split_loss(rates: PairRates, source: str) -> list[Loss]:
     """The causes that moved, in the top-down method's order, and last what is unexplained. They add up to the loss."""
     changes = {cause: np.zeros(len(rates.workloads)) for cause in Cause}
-    for rows, account in accounts(rates, source):
+    for rows, account in accounts(rates, source, for_losses=True):
         for cause, cycles in _changes(account).items():
             changes[cause][rows] = cycles
     moved = {cause: cycles for cause, cycles in changes.items() if (abs(cycles) > _ROUNDING).any()}

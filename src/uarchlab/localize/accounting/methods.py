@@ -14,20 +14,25 @@ Method = Callable[[Rates, int | None], Account]
 _AT_RENAME = {"gem5": (gem5_o3.NEEDS, gem5_o3.account), "core": (built_in_core.NEEDS, built_in_core.account)}
 
 
-def accounts(rates: Rates, source: str, width: int | None = None) -> Iterator[tuple[np.ndarray, Account]]:
+def accounts(
+    rates: Rates, source: str, width: int | None = None, for_losses: bool = False
+) -> Iterator[tuple[np.ndarray, Account]]:
     """Each account with the positions of its workloads. A workload that no method suits is in none."""
-    waiting = (rates.cpi > 0).all(0)
-    for suits, method in _methods(rates, source):
+    waiting = ~(rates.cpi <= 0).any(0)
+    for suits, method in _methods(rates, source, for_losses):
         rows = np.flatnonzero(waiting & suits.all(0))
         if len(rows):
             waiting[rows] = False
             yield rows, method(rates.take(rows.tolist()), width)
+        if not waiting.any():
+            return
 
 
-def _methods(rates: Rates, source: str) -> Iterator[tuple[np.ndarray, Method]]:
+def _methods(rates: Rates, source: str, for_losses: bool) -> Iterator[tuple[np.ndarray, Method]]:
     """The best first, each with the runs and workloads that have its counters."""
     if source in _AT_RENAME:
         needs, method = _AT_RENAME[source]
         yield np.all([rates.count(text) > 0 for text in needs], axis=0), method
     for formula in built_in_formulas(source).formulas:
-        yield np.all([rates.has(text) for text in formula.needs], axis=0), formula.account
+        if for_losses or not formula.losses_only:
+            yield formula.suits(rates), formula.account

@@ -5,8 +5,8 @@ formulas:
     assumes: a width of {width}, 20 cycles for a misprediction, and that misses stall the core while cycles are left
     needs: [l1d.total.misses]
     # The default core dispatches 6 and retires 4 or 5, by version.
-    width: 5
-    stack: {retiring: instructions}
+    widths: [5]
+    stack: {retiring: "{slot} instructions"}
     penalties:
       # No wrong path is fetched: fetch waits until the branch has passed the pipeline and has its operands.
       branch_mispredicts: 20 branch.mispredictions
