@@ -13,6 +13,7 @@ from samples import ROOT, dump_text
 from tool_output import champsim_text
 
 import uarchlab
+from uarchlab.localize.comparison.differences import parameter_differences
 
 EXAMPLE = [ROOT / "examples/stale-history" / side for side in ("before", "after")]
 LOADS, MISSES = "commitStats0.numLoadInsts", "dcache.demandMisses::total"
@@ -153,6 +154,19 @@ def test_configurations_are_listed_and_never_ranked_by():
     ]
     assert answer.ranking == plain.ranking
     assert uarchlab.compare("before/stats.txt", "after/stats.txt").differences == answer.differences
+
+
+def test_a_parameter_that_a_part_takes_over_is_listed_once():
+    before, after = ({"l2.tags.size": size, "l2.size": size, "l2.tags.ways": size} for size in ("8", "4"))
+    found = parameter_differences({"added": "1"} | before, after)
+    assert [one.name for one in found] == ["l2.size", "l2.tags.ways", "added"]
+
+
+def test_the_causes_of_the_worst_workload_stand_beside_the_suites(command):
+    compare({"a.txt": gem5(), "b.txt": gem5()}, {"a.txt": gem5(1000), "b.txt": gem5(2200, misses=50)})
+    rows = [line.split() for line in command("compare", "before", "after").out.splitlines()]
+    assert ["Where", "the", "time", "went", "suite", "b"] in rows
+    assert ["in", "all", "-25.8%", "+10.0%"] in rows
 
 
 def test_weights_give_each_program_the_weighted_mean_of_its_cpi():

@@ -58,9 +58,12 @@ def headline(sign: Evidence) -> str:
 
 def comparison(place: Place) -> str:
     windows = f"window{'s' * (len(place.windows) > 1)} {', '.join(map(str, place.windows))}"
-    before = "" if place.reference is None else f", and {figure(place.reference)} in the reference"
-    predicted = f"predicted for a sound unit: {figure(place.expected)}"
-    return f"{figure(place.observed)}{before}; {predicted}" + f"; furthest off in {windows}" * bool(place.windows)
+    parts = [figure(place.observed)]
+    if place.reference is not None:
+        parts[0] += f" against {figure(place.reference)} in the reference"
+    if place.expected != place.reference:
+        parts.append(f"the model predicts {figure(place.expected)} for a sound unit")
+    return "; ".join(parts + [f"furthest off in {windows}"] * bool(place.windows))
 
 
 def _lines(suspect: Suspect) -> Iterator[str]:

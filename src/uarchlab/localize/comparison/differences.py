@@ -40,10 +40,19 @@ def run_differences(check: RegressionCheck, description: Description) -> list[Di
 
 
 def parameter_differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[Difference]:
-    """The changed ones first: a component that was added or removed brings dozens of its own."""
-    names = [name for name in {**before, **after} if before.get(name) != after.get(name)]
-    names.sort(key=lambda name: name not in before or name not in after)
-    return [Difference("parameter", name, before.get(name), after.get(name)) for name in names]
+    """The changed ones first, since a component that was added or removed brings dozens of its own; and a component's
+    before those of its parts. A value that a part only takes over, as a cache's tags do its size, is left out."""
+    values = {name: (before.get(name), after.get(name)) for name in {**before, **after}}
+    names = [name for name, (old, new) in values.items() if old != new]
+    names = [name for name in names if all(values.get(above) != values[name] for above in _in_owners(name))]
+    names.sort(key=lambda name: (None in values[name], name.count(".")))
+    return [Difference("parameter", name, *values[name]) for name in names]
+
+
+def _in_owners(name: str) -> list[str]:
+    """`a.b.c.size` in the components that hold it: `a.size` and `a.b.size`."""
+    *components, parameter = name.split(".")
+    return [".".join([*components[:depth], parameter]) for depth in range(1, len(components))]
 
 
 def _clocks(pairs: Sequence[Pair]) -> Iterator[Difference]:

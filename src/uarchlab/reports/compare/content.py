@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from uarchlab.localize.accounting.loss import UNEXPLAINED
 from uarchlab.localize.comparison.answer import Comparison
-from uarchlab.localize.comparison.causes import Part
 from uarchlab.localize.comparison.differences import Difference
 from uarchlab.localize.comparison.speeds import Speed
 from uarchlab.localize.stalls.general.evidence import Change
@@ -71,23 +70,33 @@ def speed_table(answer: Comparison, most: int | None) -> Table | None:
 
 
 def cause_table(answer: Comparison) -> Table | None:
-    """None where little moved, or where the counters explain none of it."""
-    causes = sorted(answer.causes, key=lambda part: -abs(part.slowdown))
-    if not answer.suite or not any(abs(part.slowdown) > _VISIBLE_CHANGE for part in causes if _is_explained(part)):
+    """For the suite, and for the workload that lost most, whose causes the others' gains could hide.
+
+    None where little moved, or where the counters explain none of it.
+    """
+    if not answer.suite or (answer.verdict != "bug" and abs(answer.suite.slowdown) < _NOTABLE_CHANGE):
         return None
-    if answer.verdict == "no-bug" and abs(answer.suite.slowdown) < _NOTABLE_CHANGE:
+    worst, *others = [result for result in answer.workloads if result.slowdown is not None]
+    columns = [{part.cause: part.slowdown for part in answer.causes}]
+    header = ["cause", "suite" if others else "slowdown"]
+    if others and worst.status == "slower":
+        columns.append(worst.causes)
+        header.append(worst.workload)
+
+    def weight(cause: str) -> float:
+        return max(abs(parts.get(cause, 0)) / (sum(map(abs, parts.values())) or 1) for parts in columns)
+
+    notable = [cause for cause in columns[0] if weight(cause) >= _NOTABLE_CAUSE]
+    largest = sorted((cause for cause in notable if cause != UNEXPLAINED), key=weight, reverse=True)[:_MOST_CAUSES]
+    if not largest:
         return None
-    least = _NOTABLE_CAUSE * sum(abs(part.slowdown) for part in causes)
-    named = [part for part in causes if _is_explained(part)][:_MOST_CAUSES]
-    parts = {
-        part.cause: part.slowdown
-        for part in sorted(answer.causes, key=lambda part: not _is_explained(part))
-        if abs(part.slowdown) >= least and (part in named or not _is_explained(part))
-    }
-    if abs(rest := answer.suite.slowdown - sum(parts.values())) > _VISIBLE_CHANGE:
-        parts["all others"] = rest
-    rows = [Row([cause, percent(slowdown)], slowdown) for cause, slowdown in parts.items()]
-    return Table(["cause", "slowdown"], [*rows, Row(["in all", percent(answer.suite.slowdown)], None, True)])
+    shown = [cause for cause in notable if cause in largest] + [UNEXPLAINED] * (UNEXPLAINED in notable)
+    figures = {cause: [parts.get(cause, 0) for parts in columns] for cause in shown}
+    rest = [sum(part for cause, part in parts.items() if cause not in shown) for parts in columns]
+    if max(map(abs, rest)) > _VISIBLE_CHANGE:
+        figures["all others"] = rest
+    rows = [Row([cause, *map(percent, parts)], parts[-1]) for cause, parts in figures.items()]
+    return Table(header, [*rows, Row(["in all", *(percent(sum(parts.values())) for parts in columns)], None, True)])
 
 
 def difference_table(answer: Comparison, most: int | None) -> Table | None:
@@ -114,7 +123,7 @@ def first_suspect(answer: Comparison) -> str:
 
 
 def headline(change: Change) -> str:
-    return f"{change.meaning}, per {change.per}"
+    return change.meaning if change.meaning.endswith(f" a {change.per}") else f"{change.meaning}, per {change.per}"
 
 
 def notes(answer: Comparison) -> list[str]:
@@ -138,10 +147,6 @@ def percent(share: float) -> str:
     if abs(share) < _VISIBLE_CHANGE:
         return "0.00%"
     return f"{share:+.{1 if abs(share) >= 0.01 else 2}%}"
-
-
-def _is_explained(part: Part) -> bool:
-    return part.category != UNEXPLAINED
 
 
 def _more(count: int, thing: str) -> str:

@@ -1,5 +1,6 @@
 """A comparison as one screen of plain text."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from uarchlab.localize.comparison.answer import Comparison
@@ -8,7 +9,7 @@ from uarchlab.reports.compare import content
 from uarchlab.reports.compare.content import SHORT, Table, printable
 from uarchlab.reports.wording import figure
 
-_INDENT = "  "
+_INDENT, _WIDTH = "  ", 95
 # The first suspect, and each of the others, gets so many of its counts printed.
 _CHANGES_OF_FIRST, _CHANGES_OF_OTHERS = 3, 1
 
@@ -50,7 +51,9 @@ def _suspects(answer: Comparison) -> Iterator[str]:
 
 def _changes(changes: Sequence[Change]) -> Iterator[str]:
     for change in changes:
-        yield content.headline(change) + f" [{change.formula}]" * (change.formula != change.meaning)
+        yield content.headline(change)
         yield _INDENT + ", ".join(
             f"{counts.workload} {figure(counts.before)} -> {figure(counts.after)}" for counts in change.workloads
         )
+        if change.formula != change.meaning:
+            yield from textwrap.wrap(f"[{change.formula}]", _WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT)
