@@ -1,5 +1,6 @@
 import json
 import shlex
+import shutil
 import sys
 from contextlib import suppress
 from itertools import pairwise
@@ -10,6 +11,7 @@ import numpy as np
 import plain_embedded_core as plain
 import psutil
 import pytest
+from logged import artifacts, logged_runs
 
 import uarchlab
 from uarchlab.codesign.exploration.candidates import read_candidates
@@ -80,6 +82,14 @@ def test_the_best_design_and_its_flags_hold_up_in_a_plain_simulation(explore, ho
     page = Path("exploration/report.html").read_text()
     assert page.count("src=") == page.count('src="data:') == 1
     assert best["architecture"] in page
+
+
+def test_in_a_project_an_exploration_is_logged(explore, home, empty_store):
+    shutil.copytree(empty_store, ".", dirs_exist_ok=True)
+    (found,) = explore(home / "large.c", *OWN).lines
+    (run,) = logged_runs("explorations")
+    assert run.data.metrics["1_best_cycles"] == found["best"]["value"]
+    assert "report.html" in artifacts(run)
 
 
 def test_weights_and_the_area_limit_move_the_choice(home):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from logged import logged_runs
 from numba.core.caching import UserProvidedCacheLocator
 from product.processes import environment, run
 from samples import ROOT, save_run
@@ -142,6 +143,12 @@ def test_from_a_wheel_a_new_project_trains_and_locates(installed, sources, datas
 
     slow = save_run(dataset, "new-0_rob.slow.c", Path("../slow"))
     assert installed.command("locate", "models:/localizer-chip/Production", slow)["ranking"][0]["unit"] == "rob"
+
+    # One stage as an experiment, though the user has committed nothing.
+    experiment = ["exp", "run", "--name", "other", "--set-param", "seed=1", f"evaluate@chip-{BEST_METHOD}"]
+    run(installed.python.with_name("dvc"), *experiment, env=variables)
+    newest = logged_runs("localizer-chip")[0]
+    assert (newest.info.run_name, newest.data.params["seed"]) == (f"{BEST_METHOD}-other", "1")
     assert installed.files() == sources
 
 

@@ -11,6 +11,7 @@ import pytest
 
 import uarchlab
 from uarchlab.traces.storage import read_dataset
+from uarchlab.tracking.store import open_store
 
 
 @pytest.fixture(scope="module")
@@ -81,3 +82,16 @@ def test_the_registry_keeps_its_versions_runs_and_history(command):
     assert uarchlab.rollback("tiny").version == 1
     assert uarchlab.load_model("models:/localizer-tiny@production").card.method == "cbc"
     assert uarchlab.train("datasets/gem5", "new", "random", register="tiny").version.version == 4
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize(("way", "number"), [("alias", 1), ("alias", 3), ("stage", 3)])
+def test_a_promotion_that_the_release_ignored_takes_effect(way, number):
+    with open_store() as store:
+        if way == "alias":
+            store.client.set_registered_model_alias("localizer-tiny", "production", str(number))
+        else:
+            store.client.transition_model_version_stage("localizer-tiny", str(number), "Production", True)
+    for ending in ("/Production", "@production"):
+        assert uarchlab.load_model(f"models:/localizer-tiny{ending}").card.method == {1: "cbc", 3: "p2bc"}[number]
+    assert uarchlab.rollback("tiny").version == 2

@@ -106,16 +106,19 @@ def test_rollback_undoes_two_stage_changes_in_the_order_they_were_made(toy, arch
     assert [toy.at("@production"), toy.roll_back(), toy.roll_back()] == [2, 3, 1]
 
 
-@pytest.mark.parametrize("way", ["alias", "stage"])
+@pytest.mark.parametrize("way", ["alias", "stage", "deletion"])
 def test_a_version_taken_out_of_production_stays_out(toy, way):
     if way == "stage":
         toy.set_stage(1, "Staging")
+    elif way == "deletion":
+        toy.client.delete_model_version(toy.name, "1")
     else:
         toy.client.delete_registered_model_alias(toy.name, "production")
     toy.register(1, 2, 3)
     with pytest.raises(InputError, match="no version has this address"):
         toy.at("@production")
-    assert (toy.roll_back(), toy.production()) == (1, 1)
+    if way != "deletion":
+        assert (toy.roll_back(), toy.production()) == (1, 1)
 
 
 def test_a_moved_staging_alias_holds_until_a_newer_version_comes(toy):

@@ -14,7 +14,7 @@ from uarchlab.codesign.predictors.model import MODEL_FILE, Predictor
 from uarchlab.codesign.tables.checks import checked_programs
 from uarchlab.codesign.tables.reading import KEYS, TOTALS, read_run_table
 from uarchlab.support.manifests import require_model
-from uarchlab.tracking.packaging import columns, write_pyfunc
+from uarchlab.tracking.packaging import Schema, columns, write_pyfunc
 from uarchlab.tracking.request import request_folder, save_table
 
 DATA = Path("data/predictor")
@@ -28,7 +28,7 @@ def read_predictor(folder: Path) -> Predictor:
 
 def write_predictor(predictor: Predictor, folder: Path) -> None:
     optional = dict.fromkeys([*TOTALS, *predictor.counters, *predictor.parameters], "any")
-    signature = {
+    signature: dict[str, Schema] = {
         "inputs": columns(dict.fromkeys(KEYS, "string")) + columns(optional, required=False),
         "outputs": columns({"program": "string", "architecture": "string"})
         + columns(dict.fromkeys(["predicted", "low", "high"], "double")),

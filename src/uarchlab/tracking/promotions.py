@@ -6,6 +6,7 @@ last left them. Whatever differs from the note was changed through MLflow's UI o
 
 import json
 from dataclasses import dataclass
+from typing import Literal
 
 from uarchlab.support.errors import InputError
 from uarchlab.support.settings import Settings
@@ -39,7 +40,7 @@ class _Note(Settings):
     `pending` is a write-ahead log: the stages of a change that was begun, for the next reader to finish.
     """
 
-    format: int = 1
+    format: Literal[1] = 1
     production: int | None = None
     staging: int | None = None
     newest_staged: int = 0
@@ -74,10 +75,9 @@ class RegisteredModel:
     def get(self, number: int) -> Version:
         if not (entry := self._entries.get(number)):
             raise InputError(f"{self.name}: has no version {number}")
-        method, score, cases, fingerprint = map(
-            entry.tags.get, ["method", "validation_score", "validation_set", "fingerprint"]
-        )
-        score = None if score is None else float(score)
+        tags = entry.tags
+        score = float(tags["validation_score"]) if "validation_score" in tags else None
+        method, cases, fingerprint = tags.get("method"), tags.get("validation_set"), tags.get("fingerprint")
         return Version(self.name, number, self.stages[number], method, score, cases, fingerprint, entry.run_id)
 
     @property
@@ -102,13 +102,19 @@ class RegisteredModel:
                 return restored
         raise InputError(f"{self.name}: there is no promotion to undo")
 
-    def save(self) -> None:
+    def changes(self) -> tuple[dict[int, str], dict[str, int | None], _Note | None]:
+        """The stages, aliases and note that differ from what was read."""
         stages = {n: stage for n, stage in self.stages.items() if stage != (self._entries[n].current_stage or "None")}
         holders = {"production": self.production, "staging": self.staging}
         aliases = {alias: number for alias, number in holders.items() if number != self.aliases.get(alias)}
         note = _Note(**holders, newest_staged=self._newest(STAGING), replaced=self.replaced[-_UNDO_DEPTH:])
-        if stages or aliases:
-            self._write_note(note.model_copy(update={"pending": stages}))
+        return stages, aliases, note if stages or aliases or note != self._note else None
+
+    def save(self) -> None:
+        stages, aliases, note = self.changes()
+        if not note:
+            return
+        self._write_note(note.model_copy(update={"pending": stages}))
         for number, stage in sorted(stages.items(), key=lambda move: move[1] != PRODUCTION):  # never without one
             self.client.transition_model_version_stage(self.name, str(number), stage, stage == PRODUCTION)
         for alias, holder in aliases.items():
@@ -116,8 +122,7 @@ class RegisteredModel:
                 self.client.set_registered_model_alias(self.name, alias, str(holder))
             else:
                 self.client.delete_registered_model_alias(self.name, alias)
-        if note != self._note:
-            self._write_note(note)
+        self._write_note(note)
 
     def _follow_production(self) -> None:
         """Stage changes count in the order of their times. A moved alias has no time, and counts last."""
@@ -153,7 +158,11 @@ class RegisteredModel:
 
     def _read_note(self, tags: dict[str, str]) -> _Note:
         if _NOTE in tags:
-            return _Note.parse(json.loads(tags[_NOTE]), f"{self.name}: the tag {_NOTE}")
+            try:
+                return _Note.model_validate_json(tags[_NOTE])
+            except ValueError as error:
+                cause = "was edited, or is a newer uarchlab's; deleting it loses only the history for rollback"
+                raise InputError(f"{self.name}: the tag `{_NOTE}` {cause}") from error
         # Release 0.1 noted only `replaced`. The alias is where it left it, unless it is on a version that it had
         # replaced or never promoted.
         replaced, alias = json.loads(tags.get("replaced", "[]")), self.aliases.get("production")
@@ -164,7 +173,6 @@ class RegisteredModel:
 
     def _write_note(self, note: _Note) -> None:
         self.client.set_registered_model_tag(self.name, _NOTE, note.model_dump_json(exclude_none=True))
-        self._note = note
 
 
 def _changed(entry: ModelVersion) -> int:

@@ -1,6 +1,7 @@
 """The commands on the model registry: list, promote, roll back and fetch."""
 
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +14,7 @@ from uarchlab.tracking.record import PREFIXES
 from uarchlab.tracking.store import Store, ignoring, open_store
 
 Loaded = TypeVar("Loaded")
+_QUIET_SECONDS = 0.3  # several times what a server takes for one request
 
 
 def list_models() -> list[Version]:
@@ -73,11 +75,16 @@ def _location(store: Store, address: str) -> str:
 
 
 def _current(store: Store, name: str) -> RegisteredModel:
-    """Writes back what follows from changes made in MLflow, unless the model is another program's or is read-only."""
+    """Writes back what follows from changes made in MLflow, unless the model is another program's or is read-only.
+
+    A state that does not hold still is left to the client that is halfway through changing it.
+    """
     model = RegisteredModel(store.client, name)
-    if model.is_ours:
-        with ignoring("PERMISSION_DENIED"):
-            model.save()
+    if model.is_ours and any(changes := model.changes()):
+        time.sleep(_QUIET_SECONDS)
+        if (model := RegisteredModel(store.client, name)).changes() == changes:
+            with ignoring("PERMISSION_DENIED"):
+                model.save()
     return model
 
 

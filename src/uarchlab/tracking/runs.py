@@ -27,7 +27,7 @@ def register_runs(experiment: Experiment, records: Sequence[Record]) -> list[Ver
     """Log the records that the store lacks, and return a version for each that has a model and its validation.
 
     A new version enters Staging, and the best of them fills an empty Production. Once someone has emptied Production,
-    only a model from a new run can fill it.
+    only a model that was never logged before can fill it.
     """
     with open_store(create=True) as store:
         log, numbers, new = _Log(store, experiment), [], []
@@ -40,8 +40,10 @@ def register_runs(experiment: Experiment, records: Sequence[Record]) -> list[Ver
         if not numbers:
             return []
         model = RegisteredModel(store.client, experiment.name)
-        model.stages |= {number: STAGING for number in numbers if model.stages[number] == "None"}
-        staged = [model.get(n) for n in (new if model.replaced else numbers) if model.stages[n] == STAGING]
+        entering = {number: STAGING for number in numbers if model.stages[number] == "None"}
+        model.stages |= entering
+        eligible = entering.keys() & new if model.replaced else numbers
+        staged = [model.get(number) for number in eligible if model.stages[number] == STAGING]
         if staged and not model.production:
             model.promote(max(staged, key=lambda version: (version.validation_score, version.version)).version)
         model.save()
@@ -108,7 +110,7 @@ class _Log:
 
     def register(self, record: Record, run: entities.Run) -> int:
         """The number of the version of this record's model; it is made from `run` if there is none."""
-        assert record.validation
+        assert record.validation and run.outputs
         client, name, score = self.client, self.experiment.name, record.validation.score
         fingerprint = _model_fingerprint(record)
         if known := client.search_model_versions(f"name = '{name}' AND tags.fingerprint = '{fingerprint}'"):

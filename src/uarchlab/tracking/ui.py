@@ -60,7 +60,8 @@ def _result_pages(store: Store) -> dict[str, str]:
             # Runs that release 0.1 logged have no numbered metrics.
             keys = {key for run in runs for key in run.data.metrics if key[0].isdigit()} or ["validation_score"]
             columns = [f"metrics.`{key}`" for key in sorted(keys)]
-            view = json.dumps({"selectedColumns": [*columns, "attributes.`Models`"]})
+            order = next((column for column in columns if "top1" in column), "attributes.start_time")
+            view = json.dumps({"selectedColumns": columns, "orderByKey": order, "orderByAsc": False})
             if experiment.tags.get(tag) != view:
                 store.client.set_experiment_tag(number, tag, view)
             pages[experiment.name] = f"experiments/{number}/runs?{_TRAINING}&viewStateShareKey={_VIEW}"

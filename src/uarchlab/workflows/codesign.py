@@ -29,7 +29,7 @@ from uarchlab.tracking.record import PREDICTOR, checked_name
 from uarchlab.validation.checks import Failure
 from uarchlab.workflows.codesign_records import SECONDS_FILE, VALIDATION_FILE, predictor_experiment, predictor_record
 from uarchlab.workflows.load import read_address
-from uarchlab.workflows.logging import log_work, name_after
+from uarchlab.workflows.logging import log_model, name_after
 
 if TYPE_CHECKING:
     from uarchlab.tracking.promotions import Version
@@ -119,13 +119,7 @@ def train_predictor(
     with tempfile.TemporaryDirectory() as scratch:
         write_predictor(model, copy := Path(scratch, "model"))  # another process may have replaced `output` by now
         record = predictor_record(copy, validation, time.perf_counter() - started)
-        if register is None:
-            log_work(experiment, record)
-            return TrainedPredictor(model)
-
-        from uarchlab.tracking.runs import register_runs
-
-        return TrainedPredictor(model, validation, *register_runs(experiment, [record]))
+        return TrainedPredictor(model, validation, log_model(experiment, record))
 
 
 def train_on_plan(table: Path, output: Path, settings: TrainSettings) -> None:

@@ -75,7 +75,7 @@ def exploration_record(
     best, programs = found.best, ", ".join(found.programs)
     parameters = {"programs": programs, "metric": found.metric, "area_limit": found.area_limit, **options}
     figures = {f"1_best_{found.metric}": best.value, "2_area": best.area, "simulations": found.simulations}
-    figures["3_gain_over_baseline"] = found.baseline and found.baseline.value / best.value
+    figures["3_gain_over_baseline"] = found.baseline.value / best.value if found.baseline else None
     return Record(
         "explore",
         f"Of {found.designs:,} designs, {best.architecture} has the lowest {found.metric} for {programs}.",

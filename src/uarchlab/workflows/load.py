@@ -60,7 +60,9 @@ class Model(Localizer):
         coverage = {design: coverage[design] for design in coverage if design in asked}
         answers = answer_prepared(self, prepared, coverage, checks)
         asked_with = {"run": run, "reference": reference, "architecture": architecture}
-        question = {key: "a dataset" if isinstance(value, Dataset) else value for key, value in asked_with.items()}
+        question: dict[str, object] = {
+            key: "a dataset" if isinstance(value, Dataset) else value for key, value in asked_with.items()
+        }
         question |= {"model": self.address, "method": self.card.method, "tolerance": tolerance, "noise": noise}
         if html is not None:
             from uarchlab.reports.answer_page import write_answers

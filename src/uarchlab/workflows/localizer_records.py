@@ -22,13 +22,13 @@ def localizer_experiment(name: str, dataset: Path, digest: str) -> Experiment:
     return Experiment(LOCALIZER + name, description, dataset, digest)
 
 
-def training_record(model: Path, parameters: Mapping[str, object], cost: Mapping[str, float], seconds: float) -> Record:
+def training_record(model: Path, parameters: Mapping[str, object], cost: Mapping[str, float]) -> Record:
     card = json.loads((model / DATA / CARD_FILE).read_bytes())
     method, designs = card["method"], sum(card["designs_per_unit"].values())
     return Record(
         f"train-{method}",
         f"The localizer {method}, fitted on {designs} designs and {len(card['expected_counters'])} workloads.",
-        seconds,
+        cost["training_seconds"] + cost.get("evaluation_seconds", 0),
         {"method": method, "seed": card["seed"], **parameters, **card["settings"]},
         {**cost, **card["diagnostics"]},
         model=model,
@@ -40,7 +40,7 @@ def results_record(model: Path, results: Path, parameters: Mapping[str, object])
     """A model that was trained and then evaluated into the folder `results`."""
     cost, holdout, report = read_cost(results), read_holdout(results), results / REPORT_FOLDER
     parameters = {**parameters, "validation_architectures": ", ".join(holdout.architectures)}
-    record = training_record(model, parameters, cost, cost["training_seconds"] + cost.get("evaluation_seconds", 0))
+    record = training_record(model, parameters, cost)
     if report.exists():
         metrics = {**record.metrics, **evaluation_metrics(report)}
         record = replace(record, metrics=metrics, artifacts={"evaluation": report})

@@ -8,10 +8,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from uarchlab.support.errors import InputError
 from uarchlab.tracking.record import Experiment, Record
+
+if TYPE_CHECKING:
+    from uarchlab.tracking.promotions import Version
 
 
 def name_after(dataset: Path) -> str:
@@ -27,6 +30,16 @@ def log_work(experiment: Experiment, record: Record) -> None:
         log_runs(experiment, [record])
     except (InputError, OSError) as error:
         print(f"warning: the run was not logged: {error}", file=sys.stderr)
+
+
+def log_model(experiment: Experiment, record: Record) -> "Version | None":
+    """A model that comes with its validation is registered too."""
+    from uarchlab.tracking.runs import register_runs
+
+    if record.validation:
+        return register_runs(experiment, [record])[0]
+    log_work(experiment, record)
+    return None
 
 
 def log_answer(

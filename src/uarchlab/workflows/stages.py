@@ -71,7 +71,7 @@ def _log_stage(name: str, dataset: str | None = None, method: str = "", *_: str)
     if dataset and name == "train":
         cost = total_training_cost([RESULTS / dataset / method])
         parameters = params("selection") | params("holdout")
-        records = [training_record(MODELS / dataset / method, parameters, cost, cost["training_seconds"])]
+        records = [training_record(MODELS / dataset / method, parameters, cost)]
     elif dataset:
         records = [_record(dataset, method)]
     elif name == "codesign_train":

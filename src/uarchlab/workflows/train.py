@@ -27,7 +27,7 @@ from uarchlab.tracking.record import checked_name
 from uarchlab.validation.trace_checks import Limits
 from uarchlab.workflows.load import Model, load_model
 from uarchlab.workflows.localizer_records import localizer_experiment, results_record, training_record
-from uarchlab.workflows.logging import log_work, name_after
+from uarchlab.workflows.logging import log_model, name_after
 from uarchlab.workflows.splitting import Splits
 
 if TYPE_CHECKING:
@@ -90,17 +90,14 @@ def train(
     with tempfile.TemporaryDirectory() as scratch:
         results, copy = Path(scratch), Path(scratch, "model")
         write_model(model, copy)  # another process may have replaced `output` by now
-        if register is None:
-            log_work(experiment, training_record(copy, thresholds.model_dump(), cost, time.perf_counter() - started))
-            return Trained(model)
+        record = training_record(copy, thresholds.model_dump(), cost)
+        if register is not None:
+            from uarchlab.workflows.evaluate import write_results
 
-        from uarchlab.tracking.runs import register_runs
-        from uarchlab.workflows.evaluate import write_results
-
-        write_json(results / TRAINING_COST_FILE, cost)
-        write_results(model, copy, splits, register, results)
-        record = results_record(copy, results, thresholds.model_dump() | holdout.model_dump())
-        return Trained(model, *register_runs(experiment, [replace(record, seconds=time.perf_counter() - started)]))
+            write_json(results / TRAINING_COST_FILE, cost)
+            write_results(model, copy, splits, register, results)
+            record = results_record(copy, results, thresholds.model_dump() | holdout.model_dump())
+        return Trained(model, log_model(experiment, replace(record, seconds=time.perf_counter() - started)))
 
 
 def fit_model(
