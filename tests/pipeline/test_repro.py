@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 import yaml
-from logged import logged_runs
 from dvc.repo import Repo
+from logged import logged_runs
 from samples import ROOT, SMALL, SYMPTOMS, save_run, save_tables
 
 import uarchlab
@@ -142,6 +142,7 @@ def test_make_run_goes_from_c_programs_to_an_ensemble_and_the_codesign_studies(e
         studies={"memory": {"window_cycles": 4000, "architectures": architectures}},
         datasets={"tiny": {"source": "data/simulated/memory"}},
         methods={name: SMALL[name] for name in ("cbc", "p2bc")},
+        general={"datasets": {"tiny": {"source": "data/simulated/memory", "unit": "memory"}}},
         codesign={
             "simulate": {"programs": ["adpcm"], "small_inputs": True, "settings": 3, "architectures": 30},
             "train": {"methods": ["gp"], "tuned": 8, "seed": 0},
@@ -163,7 +164,7 @@ def test_make_run_goes_from_c_programs_to_an_ensemble_and_the_codesign_studies(e
     assert uarchlab.load_predictor("models:/predictor-builtin/Production").method == "gp"
 
     runs = {logged.info.run_name: logged for logged in logged_runs("localizer-tiny")}
-    assert [method for method, _ in versions()] == ["cbc", "p2bc", "ensemble", "gp"]
+    assert [method for method, _ in versions()] == ["general", "cbc", "p2bc", "ensemble", "gp"]
     assert runs["ensemble"].data.tags["member.p2bc"] == runs["p2bc"].info.run_id
     assert runs["p2bc"].data.metrics.keys() - runs["cbc"].data.metrics.keys() == {"ipc_rrmse"}
     assert runs["ensemble"].data.metrics.keys() == runs["cbc"].data.metrics.keys()
@@ -181,7 +182,14 @@ def test_make_run_goes_from_c_programs_to_an_ensemble_and_the_codesign_studies(e
     assert stale_after_editing("support", "cli", "tracking") == {"register"}
     drawing = {"compare", "codesign_spaces", "codesign_accuracy", "codesign_search"}
     assert stale_after_editing("reports") == {"register", *drawing}
-    assert stale_after_editing("localize/paper") == {"register", *drawing, "select", "evaluate", "evaluate_ensemble"}
+    assert stale_after_editing("localize/paper") == {
+        "register",
+        *drawing,
+        "general",
+        "select",
+        "evaluate",
+        "evaluate_ensemble",
+    }
 
     params = yaml.safe_load(Path("params.yaml").read_text())
     params["methods"]["prior"] = {}

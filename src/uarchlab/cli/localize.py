@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import uarchlab
+from uarchlab.cli.data import Dumps
 from uarchlab.cli.options import AsJson, DatasetFolder, Log, ModelAddress, print_json
 from uarchlab.cli.verdicts import FailOnBug, NoisePercent, TolerancePercent, exit_on_verdicts
 
@@ -45,6 +46,7 @@ def locate(
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the answer as one page.")] = None,
     tolerance: TolerancePercent = None,
     noise: NoisePercent = None,
+    dumps: Dumps = None,
     fail_on_bug: FailOnBug = False,
     log: Log = False,
     as_json: AsJson = False,
@@ -54,7 +56,7 @@ def locate(
     Example: uarchlab locate my-model runs/tonight --reference runs/last-night --html answer.html
     """
     answers = uarchlab.load_model(model).locate(
-        run, reference, architecture, html, tolerance=tolerance, noise=noise, log=log
+        run, reference, architecture, html, tolerance=tolerance, noise=noise, dumps=dumps, log=log
     )
     for answer in answers:
         if as_json:

@@ -11,7 +11,8 @@ from uarchlab.localize.answers.answer import Answer
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
 from uarchlab.localize.pairs import Pair
 from uarchlab.localize.slowdown import RegressionCheck
-from uarchlab.reports.answer_text import comparison, headline, notes, suspects
+from uarchlab.localize.stalls.general.evidence import Change
+from uarchlab.reports.answer_text import change_lines, comparison, headline, notes, suspects
 from uarchlab.reports.templates import check_page_name, page_templates
 from uarchlab.support.outputs import write_text
 from uarchlab.traces.dataset import Dataset, counts
@@ -91,6 +92,8 @@ def write_answers(
 
     templates = page_templates(Path(__file__).parent)
     templates.tests["vote"] = lambda sign: isinstance(sign, Vote)
+    templates.tests["change"] = lambda sign: isinstance(sign, Change)
+    templates.globals["change_lines"] = change_lines
     helpers = {"traces": traces, "notes": notes, "headline": headline, "comparison": comparison, "suspects": suspects}
     sizes = {"width": WIDTH, "height": HEIGHT, "per": PER_INSTRUCTIONS}
     content = {"answers": answers, "stages": pipeline, "origin": origin, "slowest": slowest}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from uarchlab.localize.answers.answer import Answer, Suspect
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
+from uarchlab.localize.stalls.general.evidence import Change
 from uarchlab.reports.wording import NOTABLE_SCORE, figure
 from uarchlab.support.errors import listing
 
@@ -12,7 +13,7 @@ _MOST_SIGNS = 2
 
 def show_answer(answer: Answer) -> None:
     print(f"{answer.design}: {answer.verdict} ({answer.reason})")
-    if answer.verdict != "no-bug":
+    if answer.verdict != "no-bug" and answer.ranking:
         _show_ranking(answer)
     for note in notes(answer):
         print(note)
@@ -30,15 +31,18 @@ def _show_ranking(answer: Answer) -> None:
 
 def suspects(answer: Answer) -> list[Suspect]:
     """The ones whose evidence is shown."""
-    first, *others = answer.ranking
-    return [] if answer.verdict == "no-bug" else [first, *(one for one in others if one.score >= NOTABLE_SCORE)]
+    notable = [one for one in answer.ranking[1:] if one.score >= NOTABLE_SCORE]
+    return [] if answer.verdict == "no-bug" else answer.ranking[:1] + notable
 
 
 def notes(answer: Answer) -> list[str]:
     """What the answer had to do without."""
     lacks = [
         ("Answered without these workloads, which the run lacks", answer.missing_workloads),
-        ("Not used, since the model does not know these workloads", answer.unknown_workloads),
+        (
+            "The model does not know these workloads; with a reference, the general model ranks for them",
+            answer.unknown_workloads,
+        ),
         (
             "The run has no counters for these units, so a bug there would be missed or misplaced",
             answer.units_without_counters,
@@ -66,6 +70,11 @@ def comparison(place: Place) -> str:
     return "; ".join(parts + [f"furthest off in {windows}"] * bool(place.windows))
 
 
+def change_lines(change: Change) -> list[str]:
+    places = (f"    {one.workload}: {figure(one.before)} before, {figure(one.after)} after" for one in change.workloads)
+    return [f"{change.meaning}, per {change.per}", f"  {change.formula}", *places]
+
+
 def _lines(suspect: Suspect) -> Iterator[str]:
     if votes := [sign for sign in suspect.evidence if isinstance(sign, Vote) and sign.score >= NOTABLE_SCORE]:
         yield ", ".join(f"{vote.workload} {vote.score:.2f}" for vote in votes)
@@ -74,3 +83,5 @@ def _lines(suspect: Suspect) -> Iterator[str]:
             yield headline(sign)
             yield f"  {' + '.join(sign.counters)}"
             yield from (f"    {place.workload}: {comparison(place)}" for place in sign.workloads)
+        elif isinstance(sign, Change):
+            yield from change_lines(sign)

@@ -11,6 +11,7 @@ from uarchlab.localize.method import Scores
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.slowdown import RegressionCheck, Tolerance, check_regressions
 from uarchlab.localize.stalls.description import Description, description_of
+from uarchlab.localize.stalls.general.evidence import Change
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.progress import progress
 from uarchlab.traces.dataset import BUG_FREE, Dataset
@@ -24,7 +25,7 @@ _MOST_VOTES = 3
 class Suspect:
     unit: str
     score: float
-    evidence: Sequence[Evidence | Vote]
+    evidence: Sequence[Evidence | Vote | Change]
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,9 @@ def prepare(localizer: Localizer, dataset: Dataset) -> tuple[Dataset, dict[str, 
     answer."""
     if dataset.counters.empty:
         raise InputError("the run has no windows")
-    windows, coverage = align(dataset, localizer.card, localizer.method.counters)
     if failures := damaged_traces(dataset):
         raise InputError(f"the traces cannot be used\n{describe(failures)}")
+    windows, coverage = align(dataset, localizer.card, localizer.method.counters)
     run = Dataset(windows, dataset.designs)
     if not localizer.method.reads_declarations:
         return run, coverage

@@ -20,6 +20,10 @@ MOST_ABSENT = 0.1
 _MOST_ABSENT_STATS_IN_STALLS = 0.5
 
 
+class UnknownWorkloadsError(InputError):
+    """A design ran none of the model's workloads."""
+
+
 @dataclass(frozen=True)
 class Coverage:
     """What an answer for one design could not use."""
@@ -60,8 +64,9 @@ def _cover(design: str, shown: dict[str, set[str]], stats: set[str], card: Model
     workloads = list(shown)
     known = [workload for workload in workloads if workload in card.expected_counters]
     if not known:
-        raise InputError(
-            f"{design}: has none of the model's workloads ({listing(card.workloads)}); it has {listing(workloads)}"
+        raise UnknownWorkloadsError(
+            f"{design}: has none of the model's workloads ({listing(card.workloads)}); it has {listing(workloads)}. "
+            "With a reference, any workloads will do"
         )
     expected = set().union(*(card.expected_counters[workload] for workload in known))
     # A gem5 stat that another workload shows has just stayed at zero, unless most of them have.

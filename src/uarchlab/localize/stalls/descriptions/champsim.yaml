@@ -30,3 +30,21 @@ signals:
     too: low
     scale: ratio
     parameters: [prefetcher]
+  - {unit: branch, meaning: mispredicted returns, count: branch.return.mispredictions, scale: ratio}
+  - {unit: branch, meaning: mispredicted indirect branches, count: branch.indirect*.mispredictions, scale: ratio}
+  - unit: branch
+    meaning: direct jumps and calls whose target was not known
+    count: branch.direct_*.mispredictions
+    scale: ratio
+    parameters: [btb_entries]
+  - {unit: fetch, meaning: L1 instruction cache misses, count: l1i.load.misses, scale: ratio, parameters: [l1i_kib]}
+  - {unit: fetch, meaning: instruction TLB misses, count: itlb.total.misses, scale: ratio, versus: reference}
+  - {unit: memory, meaning: last-level cache misses, count: llc.total.misses, scale: ratio, parameters: [llc_kib]}
+  - {unit: memory, meaning: data TLB misses, count: dtlb.total.misses, scale: ratio, parameters: [dtlb_entries]}
+  - {unit: memory, meaning: second-level TLB misses, count: stlb.total.misses, scale: ratio, versus: reference}
+  - unit: memory
+    meaning: DRAM reads took longer than their number explains
+    count: llc.miss_cycles
+    scale: ratio
+    given: [llc.total.misses]
+    versus: reference

@@ -23,14 +23,14 @@ Fold = tuple[list[Case], list[Case]]
 
 def cross_validate(cases: Sequence[Case], earlier: GeneralModel | None = None) -> pd.DataFrame:
     """A row per case, scored by a model that was fitted without it."""
-    folds, rows = _by_design(cases) if earlier else _by_unit(cases), []
+    folds, rows = folds_by_design(cases) if earlier else folds_by_unit(cases), []
     for training, asked in progress(folds, "Cross-validating", len(folds)):
         model = fit_general([case for case in training if not case.is_test], earlier)
         rows += [_score(model, case) for case in asked]
     return pd.DataFrame(rows).sort_values(["dataset", "alone", "design"], ignore_index=True)
 
 
-def _by_design(cases: Sequence[Case]) -> list[Fold]:
+def folds_by_design(cases: Sequence[Case]) -> list[Fold]:
     """A team's own pairs are there to teach the faults that recur, so only the design is left out."""
     fold_of = {design: at % _FOLDS for at, design in enumerate(in_hash_order({case.design for case in cases}))}
     return [
@@ -42,7 +42,7 @@ def _by_design(cases: Sequence[Case]) -> list[Fold]:
     ]
 
 
-def _by_unit(cases: Sequence[Case]) -> list[Fold]:
+def folds_by_unit(cases: Sequence[Case]) -> list[Fold]:
     """Kinds of bug go by other names in each dataset, so a fold leaves out every bug in the unit at hand; and with it
     its whole family of datasets, and any case with an architecture or a program of that dataset."""
     asked: dict[tuple[str, str], list[Case]] = defaultdict(list)

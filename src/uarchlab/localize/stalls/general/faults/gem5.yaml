@@ -1,7 +1,6 @@
 # gem5's CPUs and caches. docs/descriptions.md explains the keys. The accounts follow src/cpu/o3 of version 24.
 symptoms:
   loss: {meaning: cycles, count: cycles, least: 0.001}
-  out_of_order: {meaning: instructions renamed, count: rename.renamedInsts, measure: level}
 
   # Fetch
   icache_misses:
@@ -366,10 +365,10 @@ faults:
   - {unit: rename, part: dependencies, kind: pressure, shows: [dependents]}
 
   - {unit: rob, part: capacity, kind: stall, shows: [rob_full, fewer_waiting], unless: &commit [commit_width, commit_skipped]}
-  - {unit: rob, part: capacity, kind: pressure, shows: [rob_full], unless: *commit}
+  - {unit: rob, part: capacity, kind: pressure, shows: [rob_full], unless: &behind [commit_width, commit_skipped, dcache_misses, l2_misses, useful_prefetches, l2_miss_time, hit_time]}
   - {unit: rob, part: recovery, kind: latency, shows: [rob_squash_time]}
   - {unit: registers, part: capacity, kind: stall, shows: [no_registers, fewer_waiting], unless: *commit}
-  - {unit: registers, part: capacity, kind: pressure, shows: [no_registers], unless: *commit}
+  - {unit: registers, part: capacity, kind: pressure, shows: [no_registers], unless: *behind}
   - {unit: registers, part: latency, kind: hidden, shows: [more_waiting], unless: &shown [mispredictions, demand_misses, hit_time, l2_time, passed_over, issue_skipped, fewer_waiting]}
 
   - {unit: issue, part: capacity, kind: stall, shows: [iq_full, fewer_waiting], unless: [issue_width, alus_busy]}
@@ -388,9 +387,9 @@ faults:
   - {unit: execute, part: latency, kind: hidden, shows: [loss], unless: *shown}
 
   - {unit: lsq, part: load-queue, kind: stall, shows: [lq_full, fewer_waiting], unless: *commit}
-  - {unit: lsq, part: load-queue, kind: pressure, shows: [lq_full], unless: *commit}
+  - {unit: lsq, part: load-queue, kind: pressure, shows: [lq_full], unless: *behind}
   - {unit: lsq, part: store-queue, kind: stall, shows: [sq_full, fewer_waiting], unless: [commit_width, commit_skipped, hit_time]}
-  - {unit: lsq, part: store-queue, kind: pressure, shows: [sq_full], unless: [commit_width, commit_skipped, hit_time]}
+  - {unit: lsq, part: store-queue, kind: pressure, shows: [sq_full], unless: *behind}
   - {unit: lsq, part: ports, kind: stall, shows: [ports_busy]}
   - {unit: lsq, part: ports, kind: stall, shows: [accesses_passed_over]}
   - {unit: lsq, part: ports, kind: pressure, shows: [cache_refusals], unless: [no_mshr]}
@@ -403,7 +402,7 @@ faults:
   - {unit: memory, part: l1d, kind: latency, shows: [hit_time], unless: [demand_misses, replayed_loads, cache_refusals]}
   - {unit: memory, part: l2, kind: event, shows: [l2_misses]}
   - {unit: memory, part: l2, kind: latency, shows: [l2_time], unless: [icache_misses, dcache_misses]}
-  - {unit: memory, part: l2, kind: pattern, shows: [loss_with_misses]}
+  - {unit: memory, part: l2, kind: pattern, shows: [loss_with_misses], unless: [mispredictions, serializing]}
   - {unit: memory, part: l2, kind: pattern, shows: [asleep_per_miss], unless: [dram_time]}
   - {unit: memory, part: llc, kind: event, shows: [l3_misses]}
   - {unit: memory, part: prefetcher, kind: event, shows: [useful_prefetches, demand_misses], unless: [dcache_misses]}
