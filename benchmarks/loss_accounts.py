@@ -11,46 +11,37 @@ from pathlib import Path
 
 import pandas as pd
 
+from uarchlab.localize.accounting.causes import Cause
 from uarchlab.localize.accounting.loss import split_loss
-from uarchlab.localize.pair_rates import Counters, PairRates
-from uarchlab.localize.pairs import pair_traces
-from uarchlab.localize.stalls.description import description_of
-from uarchlab.traces.dataset import BUG_FREE, TOTALS, Dataset, counts
+from uarchlab.localize.stalls.general.cases import PairSet, labelled_cases
 from uarchlab.traces.runs import read_designs
 
-LEAST_IMPACT = 0.01
+# The counters place these, but no counted event stands behind them.
+ONLY_LOCATED = {Cause.FETCH_LATENCY.words, Cause.MISPREDICTION_PENALTY.words, Cause.RENAME_BANDWIDTH.words}
 
 
-def references(dataset: Dataset) -> dict[str, str]:
-    """The declared one, or else the bug-free design of the same architecture."""
-    designs = dataset.labels
-    bug_free = designs[designs["unit"] == BUG_FREE].reset_index().groupby("architecture")["design"].first()
-    chosen = designs["reference"].fillna(designs["architecture"].map(bug_free))
-    return chosen[designs["unit"] != BUG_FREE].dropna().to_dict()
-
-
-def measure(dataset: Dataset) -> pd.DataFrame:
-    description, counters = description_of(dataset), Counters(TOTALS + dataset.counter_names)
-    events, cases = counts(dataset.counters, counters.names), []
-    for design, (pairs, _) in pair_traces(dataset, references(dataset), description).items():
-        rates = PairRates.of(pairs, events, counters)
-        before, after = rates.cpi
-        if (1 - before / after).mean() <= LEAST_IMPACT:
+def measure(source: Path, designs: Path | None) -> pd.DataFrame:
+    rows = []
+    for case in labelled_cases("", PairSet(source=source), read_designs(source, designs)):
+        if case.alone:
             continue
-        start = time.process_time()
-        losses = split_loss(rates, description.name)
+        rates, start = case.findings.rates, time.process_time()
+        losses = split_loss(rates, case.source)
         seconds = time.process_time() - start
+        whole = abs(rates.cpi[1] - rates.cpi[0]).sum()
+        located = sum(abs(loss.cycles).sum() for loss in losses if loss.cause in ONLY_LOCATED)
         sizes = {loss.cause: loss.cycles.sum() for loss in losses}
-        cases.append(
+        rows.append(
             {
-                "bug_type": dataset.labels["bug_type"][design],
-                "unexplained": abs(losses[-1].cycles).sum() / abs(after - before).sum(),
+                "kind": case.kind,
+                "unexplained": abs(losses[-1].cycles).sum() / whole,
+                "or_only_located": (abs(losses[-1].cycles).sum() + located) / whole,
                 "offsetting": sum(map(abs, sizes.values())) / abs(sum(sizes.values())),
                 "cpu_seconds": seconds,
                 "largest": max(sizes, key=sizes.__getitem__),
             }
         )
-    return pd.DataFrame(cases)
+    return pd.DataFrame(rows)
 
 
 def main() -> None:
@@ -58,10 +49,10 @@ def main() -> None:
     parser.add_argument("dataset", type=Path, metavar="DATASET")
     parser.add_argument("--designs", type=Path, help="the labels, for a folder of raw runs")
     arguments = parser.parse_args()
-    cases = measure(read_designs(arguments.dataset, arguments.designs))
+    cases = measure(arguments.dataset, arguments.designs)
     print(f"{len(cases)} cases")
     print(cases.quantile([0.5, 0.9, 1], numeric_only=True).round(3).to_string(), end="\n\n")
-    by_kind = cases.groupby("bug_type").agg(
+    by_kind = cases.groupby("kind").agg(
         cases=("largest", "size"),
         unexplained=("unexplained", "median"),
         most_often_largest=("largest", lambda causes: "{} ({})".format(*next(causes.value_counts().items()))),

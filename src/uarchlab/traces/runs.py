@@ -88,10 +88,11 @@ def _matching_files(folder: Path, layout: Layout) -> list[RunFile]:
     return files
 
 
-def read_run(run: Path, dumps: str | None = None) -> Dataset:
+def read_run(run: Path, dumps: str | None = None, needs_totals: bool = True) -> Dataset:
     """One design's raw runs: a file, one run's folder, or a folder of workloads; or else a dataset.
 
     The first two are a `single_run`, whose workload is named as the design is. `dumps` picks some of gem5's.
+    Without `needs_totals`, perf need not have counted instructions or cycles, which are then null.
     """
     if is_dataset(run):
         _refuse_dumps(run, dumps)
@@ -109,7 +110,7 @@ def read_run(run: Path, dumps: str | None = None) -> Dataset:
     if not is_single:
         warn_of_folders_without_runs(run, files, depth=1)
         paths = [path or (PurePosixPath(file.relative.parts[0]).stem,) for file, path in zip(files, paths, strict=True)]
-    runs = _read_files(files, dumps)
+    runs = _read_files(files, dumps, needs_totals)
     names = name_runs([design] * len(files), paths, runs)
     if names is None:
         raise InputError(f"{run}: holds several designs; give one, such as {run / paths[-1][0]}, or import them first")
@@ -127,9 +128,9 @@ def _run_files(folder: Path) -> list[RunFile]:
     return without_strays([recognise(file) for file in find_files(folder)], folder)
 
 
-def _read_files(files: list[RunFile], dumps: str | None) -> list[Reading]:
+def _read_files(files: list[RunFile], dumps: str | None, needs_totals: bool = True) -> list[Reading]:
     source = _common_format(files)
-    read, paths = partial(_read_run, source, dumps), [file.path for file in files]
+    read, paths = partial(_read_run, source, dumps, needs_totals), [file.path for file in files]
     runs: Iterable[Reading | InputError] = map(read, paths)
     if sum(path.stat().st_size for path in paths) >= _PARALLEL_FROM_BYTES or len(paths) >= _PARALLEL_FROM_FILES:
         from uarchlab.support.parallel import map_processes
@@ -152,10 +153,11 @@ def _common_format(files: list[RunFile]) -> Format:
     return source
 
 
-def _read_run(source: Format, dumps: str | None, path: Path) -> Reading | InputError:
+def _read_run(source: Format, dumps: str | None, needs_totals: bool, path: Path) -> Reading | InputError:
     """The mean of the file's runs. An error is returned, so that every damaged file can be named at once."""
     try:
-        runs = [replace(run, windows=_counted(run.windows, source, path)) for run in read_file(source, path, dumps)]
+        runs = read_file(source, path, dumps)
+        runs = [replace(run, windows=_counted(run.windows, source, needs_totals, path)) for run in runs]
     except InputError as error:
         return error
     if len(runs) > 1 and not are_alike(runs):
@@ -164,12 +166,14 @@ def _read_run(source: Format, dumps: str | None, path: Path) -> Reading | InputE
     return mean_of(runs)
 
 
-def _counted(windows: pd.DataFrame, source: Format, path: Path) -> pd.DataFrame:
+def _counted(windows: pd.DataFrame, source: Format, needs_totals: bool, path: Path) -> pd.DataFrame:
     names = set(windows.columns.tolist())
     if names.intersection(TRACE):
         raise InputError(f"{path}: holds several designs or workloads; a dataset keeps such a table as `counters`")
     for total in TOTALS:
         if total not in names or pd.isna(windows[total].to_numpy()).all():
+            if source.name == "perf" and not needs_totals:
+                return windows.reindex(columns=sorted(names.union(TOTALS)))
             raise InputError(f"{path}: has no count of {total}; each run needs both instructions and cycles")
     if source.has_idle_windows:
         counted = windows["instructions"].notna() & (windows["cycles"] > 0)
@@ -201,5 +205,5 @@ def _dataset(files: list[RunFile], names: list[RunName], runs: list[Reading]) ->
     numbers = np.concatenate([part["window"] if "window" in part else np.arange(len(part)) for part in parts])
     keys = keys.loc[keys.index.repeat([len(part) for part in parts])].reset_index(drop=True).assign(window=numbers)
     windows = join_windows(parts)
-    unwanted = windows.columns[windows.isna().all() | (windows.columns == "window")]
+    unwanted = windows.columns[windows.isna().all() | (windows.columns == "window")].difference(TOTALS)
     return Dataset.build(pd.concat([keys, windows.drop(columns=unwanted)], axis=1), measurements=measurements)

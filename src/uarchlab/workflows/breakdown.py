@@ -30,7 +30,7 @@ def breakdown(run: str | Path, dumps: str | None = None, width: int | None = Non
 
 
 def _account(run: Path, dumps: str | None, width: int | None) -> Breakdown:
-    dataset = read_run(run, dumps)
+    dataset = read_run(run, dumps, needs_totals=False)
     _check(run, dataset)
     rates = Rates.of_run(dataset)
     # One table of all workloads no longer tells a narrow core from one that never used its width.

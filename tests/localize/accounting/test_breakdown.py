@@ -189,6 +189,15 @@ def test_the_second_level_where_its_events_were_recorded(events, tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    "events", [METRICS, AMD | {"ls_not_halted_cyc": 1000}, ARM | {"cpu_cycles": 1000}], ids=["intel", "amd", "arm"]
+)
+def test_a_metric_group_alone_is_enough(events, tmp_path):
+    """`perf stat -M` counts no instructions, and on Intel's cores no cycles."""
+    (tmp_path / "run.csv").write_text(perf_text([events, dict.fromkeys(events), events], ","))
+    assert shares_of(tmp_path / "run.csv")[0] == pytest.approx([0.4, 0.1, 0.2, 0.3])
+
+
 PRINTED = {"backend_bound": 30, "bad_speculation": 10, "frontend_bound": 20, "retiring": 40}
 
 

@@ -1,6 +1,6 @@
 # The vendors' top-down metrics, as Linux's tools/perf/pmu-events defines them; formula.py explains the keys.
 advice: >-
-  it has no top-down events. Record them with `perf stat -e instructions,cycles -M TopdownL1` (Intel, Arm) or
+  it has no top-down events. Record them with `perf stat -M TopdownL1` (Intel, Arm) or
   `-M PipelineL1` (AMD Zen 4 and later); on other cores, with
   `-e instructions,cycles,branch-misses,stalled-cycles-frontend,stalled-cycles-backend`
 formulas:
