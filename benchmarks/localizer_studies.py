@@ -131,6 +131,8 @@ def fresh(data: Dataset, options: argparse.Namespace) -> None:
     # A pair is named ARCHITECTURE_FIRST+SECOND, and each of its bugs is also there alone.
     pairs = {name: [f"{name.split('_')[0]}_{bug}" for bug in name.split("_", 1)[1].split("+")] for name in labels.index}
     pairs = {name: alone for name, alone in pairs.items() if len(alone) == 2 and impact[alone].min() > 0.01}
+    if not pairs:
+        return
     run, coverage = prepare(model, designs.only(pairs))
     scores = model.method.score_run(run)
     ranks = scores.by_design[model.card.units].rank(axis=1, ascending=False, method="max")

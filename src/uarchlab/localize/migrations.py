@@ -14,15 +14,18 @@ import numpy as np
 from uarchlab.localize.paper.networks import Networks
 
 Json = dict[str, Any]
+# The log odds that calibration gives `stalls` on the built-in core, for designs that declare no parameters.
+_UNDECLARED_LIMIT = 4.46
 
 
 def upgrade_card(card: Json, stored_format: int) -> Json:
-    """Format 1 has no calibration. `stalls` had an alarm of its own, at even odds."""
+    """Format 1 has no calibration. `stalls` had an alarm at even odds, which holds only for declared designs."""
     if stored_format > 1:
         return card
-    failure = "an earlier release trained it, and calibrated no alarm"
-    alarm = {} if card.get("method") == "stalls" else {"failure": failure}
-    return card | {"trained_format": 1, "alarms": {"undeclared": alarm, "declared": alarm}}
+    alarms: Json = {"undeclared": {"bug_limit": _UNDECLARED_LIMIT}, "declared": {}}
+    if card.get("method") != "stalls":
+        alarms = {name: {"failure": "an earlier release trained it, and calibrated no alarm"} for name in alarms}
+    return card | {"trained_format": 1, "alarms": alarms}
 
 
 @contextmanager
