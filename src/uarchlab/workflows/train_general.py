@@ -142,5 +142,5 @@ def _cases(name: str, settings: PairSet) -> list[Case]:
     dataset = read_dataset(settings.source)
     report = validate_dataset(dataset, Limits())
     failures = [failure for failure in report.failures if failure.check not in ("missing_workloads", "same_counts")]
-    replace(report, failures=failures, warnings=[]).require_success(settings.source)
+    replace(report, failures=failures).require_success(settings.source)
     return labelled_cases(name, settings, dataset)
