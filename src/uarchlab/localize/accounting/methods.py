@@ -18,7 +18,7 @@ def accounts(
     rates: Rates, source: str, width: int | None = None, for_losses: bool = False
 ) -> Iterator[tuple[np.ndarray, Account]]:
     """Each account with the positions of its workloads. A workload that no method suits is in none."""
-    waiting = ~(rates.cpi <= 0).any(0)
+    waiting = np.count_nonzero(rates.cpi <= 0, axis=0) == 0
     for suits, method in _methods(rates, source, for_losses):
         rows = np.flatnonzero(waiting & suits.all(0))
         if len(rows):
