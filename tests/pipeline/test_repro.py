@@ -91,8 +91,9 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
     commit()
     assert "MLflow is up to date" in run(sys.executable, "-m", "uarchlab", "stage", "register")
 
-    # Moved, and rerun unchanged.
+    # Moved, and rerun unchanged but for the models, which come back from DVC's cache.
     monkeypatch.chdir((tmp_path / "project").rename(tmp_path / "moved"))
+    shutil.rmtree("models")
     assert stages_run("register") == {"register"}
     assert (len(versions()), len(logged_runs("localizer-tiny"))) == (2, 3)
 
@@ -117,8 +118,7 @@ def test_from_a_fresh_project_to_a_registered_model(dataset, tmp_path, monkeypat
     for outputs in ("data/raw", "models", "results", "experiments"):
         assert folder_digest(Path(outputs)) == folder_digest(tmp_path / "moved" / outputs)
 
-    # With no mlruns/ and the models gone, DVC's cache is enough to fill the registry.
-    shutil.rmtree("models")
+    # With no mlruns/, those outputs are enough to fill the registry.
     assert stages_run("register") == {"register"}
     assert not (tmp_path / "project").exists()
     (answer,) = uarchlab.load_model("models:/localizer-tiny@production").locate(slow)
