@@ -12,7 +12,7 @@ from uarchsim.errors import SimulationError
 MAX_BYTES = 1 << 20
 
 
-class _Loader(Composer, yaml.CSafeLoader):  # type: ignore[misc]
+class _Loader(Composer, yaml.CSafeLoader):
     """Takes values as they are written, since YAML would read `010` as eight, `1:30` as ninety and `no` as false.
 
     libyaml parses, five times as fast as Python. Its own composer has no limit on nesting, and cannot be extended.

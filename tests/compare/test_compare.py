@@ -1,6 +1,8 @@
 """`compare`, through the command and from Python."""
 
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,11 +19,14 @@ from uarchlab.localize.comparison.differences import parameter_differences
 
 EXAMPLE = [ROOT / "examples/stale-history" / side for side in ("before", "after")]
 LOADS, MISSES = "commitStats0.numLoadInsts", "dcache.demandMisses::total"
+MISS_TICKS = "dcache.demandMissLatency::total"
 
 
 def gem5(cycles=2000, instructions=1000, period=500, loads=0.3, misses=0):
     counts = {"numCycles": cycles, "commitStats0.numInsts": instructions, LOADS: round(loads * instructions)}
-    counts |= {"dcache.demandAccesses::total": 400} | ({MISSES: misses} if misses else {})
+    counts |= {"dcache.demandAccesses::total": 400} | (
+        {MISSES: misses, MISS_TICKS: 10 * misses * period} if misses else {}
+    )
     clock = {"simTicks": cycles * period, "simFreq": 10**12, "system.cpu_clk_domain.clock": period}
     return dump_text(clock | {f"system.cpu.{name}": count for name, count in counts.items()})
 
@@ -122,6 +127,19 @@ def test_other_code_is_shown_and_not_judged(command):
     assert (finished.status, answer["verdict"], answer["ranking"], answer["suite"]) == (3, "unfamiliar", [], None)
     assert [(one["before"], one["after"]) for one in answer["differences"]] == [(300, 500), (1000, 2000)]
     assert "not compared" in command("compare", "before", "runs", "--html", "page.html").out
+
+
+def test_another_cpu_model_gets_a_verdict_and_no_suspect(command):
+    out_of_order = gem5().replace("dcache.demandAccesses::total", "rename.renamedInsts")
+    answer = compare({"a.txt": out_of_order}, {"a.txt": gem5(5000, misses=50)})
+    assert (answer.verdict, answer.suite.slowdown, answer.ranking, answer.causes) == ("bug", 1.5, [], [])
+    assert "CPU model        out-of-order  in-order" in command("compare", "before", "after").out
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="its file systems take only UTF-8 names")
+def test_a_name_that_is_not_utf_8_is_read():
+    files = {os.fsdecode(b"caf\xe9.csv"): table()}
+    assert compare(files, files, html="page.html").workloads[0].workload == r"caf\xe9"
 
 
 def test_a_missing_workload_ranks_nothing_unless_the_others_are_slower():

@@ -22,7 +22,7 @@ def shares(text, workloads=SIMPOINTS):
         "workload,weight\nmcf_00,0.25\nmcf_01,0.75\n",
         "\ufeffWeight;Workload\r\n0,75;MCF_01\r\n0,25;MCF_00\r\n;\r\n",
         "My weights\n\nTrace\tWeight\nmcf_00.txt\t25%\nmcf_01.txt\t75%\n",
-        "benchmark,simpoint,weight\nmcf,0,0.25\n,1,0.75\ngcc,0,1\n",
+        "benchmark,simpoint,weight\nmcf,0,0.25\n,1,0.75\ngcc,0,1\nTotal,,2\n",
         "workload weight\nmcf_00   0.25\nmcf_01   0.75\n",
         "mcf_00,0.25\nmcf_01,0.75",
         "mcf_00;0,25\nmcf_01;0,75\n",
@@ -33,6 +33,11 @@ def shares(text, workloads=SIMPOINTS):
 )
 def test_every_form_gives_the_same_weights(text):
     assert shares(text) == [0.25, 0.75]
+
+
+def test_a_program_is_the_same_in_any_letter_case():
+    Path("weights").write_text("program,workload,weight\nmcf,mcf_00,1\nMCF,mcf_01,1\n")
+    assert {weight.program for weight in read_weights(Path("weights"), SIMPOINTS)[0].values()} == {"mcf"}
 
 
 def test_the_checkpoints_of_gem5_are_matched_by_weight_since_their_numbers_are_not_clusters():
@@ -53,7 +58,7 @@ def test_the_checkpoints_of_gem5_are_matched_by_weight_since_their_numbers_are_n
         ("weight\n0.25\n0.75\n", "needs the columns"),
         ("Some notes\n", "no table"),
         ("17 0\n203 1\n", "intervals"),
-        ("", "no weight above 0"),
+        ("", "a weight above 0"),
     ],
 )
 def test_what_cannot_be_matched_is_refused(text, cause):

@@ -1,5 +1,6 @@
 """Raw runs on disk as a dataset: `RUNS/<design>/<workload>/stats.txt` or `RUNS/<design>/<workload>.<ext>`."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -198,7 +199,9 @@ def _dataset(files: list[RunFile], names: list[RunName], runs: list[Reading]) ->
         repeats[name.design, name.workload].append(run)
     traces = [mean_of(group) for group in repeats.values()]
 
-    keys = pd.DataFrame(list(repeats), columns=TRACE)
+    # A file's name need not be UTF-8, and a table's text must be.
+    spelt = [[os.fsencode(name).decode(errors="backslashreplace") for name in trace] for trace in repeats]
+    keys = pd.DataFrame(spelt, columns=TRACE)
     figures = {name: np.array([getattr(trace, name) for trace in traces], float) for name in MEASUREMENTS[1:]}
     measurements = keys.assign(format=_common_format(files).name, **figures)
     parts = [trace.windows for trace in traces]

@@ -30,7 +30,10 @@ def test_the_command_from_a_description_to_a_page_and_an_exit_status(command, st
     finished = command("locate", "model", "bad", "--reference", "good", "--fail-on-bug", "--html", "answer.html")
     assert finished.status == 1
     assert "sort: 212 against 106 in the reference; furthest off in" in finished.out
-    assert "sort: 212; the model predicts" in command("locate", "model", "bad", "--architecture", "core.yaml").out
+    assert (
+        "; the model predicts 82 for a sound unit"
+        in command("locate", "model", "bad", "--architecture", "core.yaml").out
+    )
 
     page = Page("answer.html")
     assert "<script>x</script>" in page.text

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from uarchlab.localize.comparison.causes import Part, split_slowdown
-from uarchlab.localize.comparison.differences import Difference, run_differences
+from uarchlab.localize.comparison.differences import Difference, cpu_difference, run_differences
 from uarchlab.localize.comparison.moved import moved_counters
 from uarchlab.localize.comparison.speeds import SuiteResult, WorkloadResult, suite_result, workload_results
 from uarchlab.localize.pair_rates import Counters, PairRates
@@ -63,7 +63,7 @@ def compare_runs(
         verdict=check.verdict.word,
         reason=check.verdict.reason,
         suite=None,
-        workloads=workload_results(check, weights, {}),
+        workloads=workload_results(check, weights),
         causes=[],
         ranking=[],
         unseen_units=[],
@@ -80,9 +80,13 @@ def compare_runs(
     names = TOTALS + runs.counter_names
     rates = PairRates.of(check.pairs, counts(runs.counters, names), Counters(names))
     suite = Suite.of(check.pairs, weights)
+    answer = replace(answer, suite=suite_result(suite, bool(weights)))
+    if cpus := cpu_difference(rates):
+        note = "No cause or unit is named, since the two CPU models do not count the same things"
+        return replace(answer, differences=[cpus, *answer.differences], notes=[note])
     causes, by_workload = split_slowdown(suite, rates, description.name)
     workloads = [replace(result, causes=by_workload.get(result.workload, {})) for result in answer.workloads]
-    answer = replace(answer, suite=suite_result(suite, bool(weights)), workloads=workloads, causes=causes)
+    answer = replace(answer, workloads=workloads, causes=causes)
     if not _is_slower(check, tolerance):
         return answer
     if _is_only_the_clock(runs, check, tolerance, description):

@@ -1,4 +1,4 @@
-"""What differs between two sets of runs beside their speed: the clock, the code and the parameters."""
+"""What differs between two sets of runs beside their speed: the CPU model, the clock, the code and the parameters."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from uarchlab.localize.findings import PER_INSTRUCTIONS
+from uarchlab.localize.pair_rates import PairRates
 from uarchlab.localize.pairs import Pair
 from uarchlab.localize.slowdown import OTHER_CODE, RegressionCheck
 from uarchlab.localize.stalls.description import Description
@@ -19,7 +20,7 @@ _SAME_LENGTH = 0.01
 class Difference:
     """`before` or `after` is null where only the other side has the parameter."""
 
-    kind: Literal["clock", "code", "parameter"]
+    kind: Literal["cpu", "clock", "code", "parameter"]
     name: str
     before: str | float | None
     after: str | float | None
@@ -37,6 +38,12 @@ def run_differences(check: RegressionCheck, description: Description) -> list[Di
         _largest_in_mix(pair, description.mix) for pair in pairs if check.workloads[pair.workload].cause == OTHER_CODE
     ]
     return [*_clocks(pairs), *mixes, *lengths]
+
+
+def cpu_difference(rates: PairRates) -> Difference | None:
+    """Where only one side ran on gem5's O3 CPU, the stats that the other lacks did not just stay at zero."""
+    before, after = ("out-of-order" if side.any() else "in-order" for side in rates.count("rename.renamedInsts"))
+    return None if before == after else Difference("cpu", "CPU model", before, after)
 
 
 def parameter_differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[Difference]:
@@ -63,6 +70,6 @@ def _clocks(pairs: Sequence[Pair]) -> Iterator[Difference]:
 
 def _largest_in_mix(pair: Pair, names: Sequence[str]) -> Difference:
     before, after = (PER_INSTRUCTIONS * trace.mix[-1] / trace.length for trace in (pair.before, pair.after))
-    largest = np.where((before > 0) & (after > 0), abs(after - before), 0).argmax()
+    largest = int(np.where((before > 0) & (after > 0), abs(after - before), 0).argmax())
     name = f"{names[largest]} per {PER_INSTRUCTIONS:,} instructions"
     return Difference("code", name, float(before[largest]), float(after[largest]), pair.workload)

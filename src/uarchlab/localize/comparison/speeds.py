@@ -63,19 +63,15 @@ class SuiteResult:
     programs: list[ProgramResult]
 
 
-def workload_results(
-    check: RegressionCheck, weights: Mapping[str, Weight] | None, causes: Mapping[str, dict[str, float]]
-) -> list[WorkloadResult]:
-    """The ones that lost most first, and those that could not be compared last."""
+def workload_results(check: RegressionCheck, weights: Mapping[str, Weight] | None) -> list[WorkloadResult]:
+    """The ones that lost most first, and those that could not be compared last. Their causes are left empty."""
     runs = {pair.workload: _runs(pair) for pair in check.pairs}
     runs |= {pair.workload: (_run(pair.before), _run(pair.after)) for pair in check.incomparable}
-    shares = {name: weight.share for name, weight in (weights or {}).items()}
-    results = [
-        WorkloadResult(
-            name, own.status, own.slowdown, *runs.get(name, (None, None)), shares.get(name), causes.get(name, {})
-        )
-        for name, own in check.workloads.items()
-    ]
+    results = []
+    for name, own in check.workloads.items():
+        before, after = runs.get(name, (None, None))
+        weight = weights[name].share if weights else None
+        results.append(WorkloadResult(name, own.status, own.slowdown, before, after, weight, {}))
     return sorted(results, key=lambda result: math.inf if result.slowdown is None else -result.slowdown)
 
 

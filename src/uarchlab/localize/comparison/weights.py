@@ -13,7 +13,7 @@ from uarchlab.localize.suite import Weight
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.opening import open_text
 from uarchlab.support.tables.numbers import to_numbers
-from uarchlab.support.tables.reading import PARQUET_START, find_header, read_table, require_filled
+from uarchlab.support.tables.reading import PARQUET_START, find_header, read_table
 
 ONLY_PROGRAM = "program"
 _MAX_BYTES, _LONGEST_LINE = 16 << 20, 500
@@ -40,7 +40,7 @@ def read_weights(path: Path, workloads: Sequence[str]) -> tuple[dict[str, Weight
     if bad := [row.workload for row in rows if not 0 <= row.weight < math.inf]:
         raise InputError(f"{path}: the weight of {listing(bad)} must be a number of 0 or more")
     if not any(row.weight for row in rows):
-        raise InputError(f"{path}: has no weight above 0")
+        raise InputError(f"{path}: has no workload with a weight above 0")
     matched = _by_checkpoint(rows, workloads) or _by_name(rows, workloads, path) or _by_number(rows, workloads)
     if lacking := [workload for workload in workloads if workload not in matched]:
         names = listing(row.workload for row in rows)
@@ -83,11 +83,14 @@ def _read_table(path: Path) -> list[_Row]:
     )
     if workload is None or weight is None:
         raise InputError(f"{path}: needs the columns workload and weight")
-    require_filled(table, [workload, weight], path)
+    table = table.dropna(subset=workload)  # a row of totals or units
+    if unweighted := table[workload][table[weight].isna()].tolist():
+        raise InputError(f"{path}: has no weight for {listing(unweighted)}")
     programs = [None] * len(table)
     if program not in (None, workload):
-        # In a spreadsheet a program is often named in its first row only.
-        programs = table[program].ffill().fillna(ONLY_PROGRAM).tolist()
+        # In a spreadsheet a program is often named in its first row only, or not always in the same letter case.
+        names = table[program].ffill().fillna(ONLY_PROGRAM)
+        programs = names.groupby(names.str.normalize("NFKC").str.lower()).transform("first").tolist()
     return _rows(programs, table[workload].tolist(), table[weight].tolist(), path)
 
 
@@ -120,7 +123,7 @@ def _by_checkpoint(rows: list[_Row], workloads: Sequence[str]) -> dict[str, _Row
 
 def _by_name(rows: list[_Row], workloads: Sequence[str], path: Path) -> dict[str, _Row]:
     """A row names a workload by itself, or after its program."""
-    named = defaultdict(set)
+    named: dict[str | tuple[str, ...], set[_Row]] = defaultdict(set)
     for row in rows:
         for name in [row.workload, *([f"{row.program} {row.workload}"] if row.program else [])]:
             named[name].add(row)

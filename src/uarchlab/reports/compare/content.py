@@ -102,7 +102,7 @@ def cause_table(answer: Comparison) -> Table | None:
 def difference_table(answer: Comparison, most: int | None) -> Table | None:
     """Each kind gets its own share of the rows, so that many workloads cannot hide a parameter."""
     rows = []
-    for kind, share in {"clock": 1, "parameter": 1, "code": 2}.items():
+    for kind, share in {"cpu": 1, "clock": 1, "parameter": 1, "code": 2}.items():
         differences = [one for one in answer.differences if one.kind == kind][: most and most // share]
         rows += [Row([_name(one), _value(one.before), _value(one.after)]) for one in differences]
     more = _more(len(answer.differences) - len(rows), "difference")
