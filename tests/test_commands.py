@@ -45,20 +45,22 @@ def test_a_reader_that_stops_early_leaves_the_exit_status_alone(model_folder, da
 
 
 def test_from_raw_runs_to_an_answer(command, dataset):
-    for design in dataset.designs.query("architecture in ['old-0', 'old-1', 'new-0']")["design"]:
+    for design in dataset.designs.query("architecture in ['old-0', 'old-1', 'old-2', 'new-0']")["design"]:
         save_run(dataset, design, Path("runs", design))
-    dataset.designs.query("architecture in ['old-0', 'old-1', 'new-0']").to_csv("runs/designs.csv", index=False)
+    dataset.designs.query("architecture in ['old-0', 'old-1', 'old-2', 'new-0']").to_csv(
+        "runs/designs.csv", index=False
+    )
     trace = dataset.only(["new-0_bug-free"]).counters.query("workload == 'fft'")
 
     (found,) = command("inspect", "runs/new-0_bug-free/fft/stats.txt.gz", "--json").lines
     assert (found["format"], found["windows"], found["counters"]) == ("gem5", 8, dataset.counter_names)
     assert [found["instructions"], found["cycles"]] == trace[["instructions", "cycles"]].sum().tolist()
-    assert command("import", "runs", "-o", "data", "--json").lines[0]["designs"] == 25
+    assert command("import", "runs", "-o", "data", "--json").lines[0]["designs"] == 32
     assert command("validate", "data", "--json").lines[0]["failures"] == []
-    assert command("train", "data", "-o", "model", "--set", "noise=0.01", "--json").lines[0]["designs"] == 14
+    assert command("train", "data", "-o", "model", "--set", "noise=0.01", "--json").lines[0]["designs"] == 21
     assert command("evaluate", "model", "data", "--json").lines[0]["accuracy"][0]["cases"] == 10
     assert "unseen types" in command("evaluate", "model", "data").out
-    assert len(command("locate", "model", "data", "--json").lines) == 25
+    assert len(command("locate", "model", "data", "--json").lines) == 32
 
     shutil.rmtree("runs/new-0_fetch.slow.c/crc")
     (answer,) = command("locate", "model", "runs/new-0_fetch.slow.c", "--json").lines
