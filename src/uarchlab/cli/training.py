@@ -10,7 +10,7 @@ from uarchlab.cli.options import AsJson, DatasetFolder, LimitPairs, ModelAddress
 
 if TYPE_CHECKING:
     from uarchlab.localize.model import Localizer
-    from uarchlab.tracking.promotions import Version
+    from uarchlab.tracking.record import Version
 
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")]
 

@@ -3,7 +3,7 @@
 Stored models name this module, so it stays here.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
@@ -11,8 +11,8 @@ import pandas as pd
 from uarchlab.localize.stalls.general.model import GeneralModel
 from uarchlab.support.errors import InputError
 from uarchlab.support.manifests import read_manifest, require_model
-from uarchlab.tracking.packaging import columns, write_pyfunc
-from uarchlab.tracking.request import read_request
+from uarchlab.tracking.packaging import ANSWER_SIGNATURE, write_pyfunc
+from uarchlab.tracking.request import Served, read_request
 
 FORMAT = 1
 MODEL_FILE = Path("data/general/general.json")
@@ -36,27 +36,18 @@ def write_general_model(model: GeneralModel, folder: Path) -> None:
         data.mkdir(parents=True)
         model.save(data / MODEL_FILE.name)
 
-    signature = {"outputs": columns({"design": "string", "verdict": "string", "ranking": "any"})}
-    write_pyfunc(folder, MODEL_FILE.parent, save, __name__, signature)
+    write_pyfunc(folder, MODEL_FILE.parent, save, __name__, ANSWER_SIGNATURE)
 
 
-@dataclass(frozen=True)
-class ServedGeneralModel:
-    model: GeneralModel
+def _load_pyfunc(data_path: str) -> Served:
+    from uarchlab.workflows.compare import compare_designs
 
-    def get_raw_model(self) -> GeneralModel:
-        return self.model
+    model = read_general_file(Path(data_path, MODEL_FILE.name))
 
-    def predict(self, windows: pd.DataFrame) -> pd.DataFrame:
+    def predict(windows: pd.DataFrame) -> pd.DataFrame:
         """From a counters table with a column `reference` to a row for each design that has one."""
-        from uarchlab.workflows.compare import compare_designs
-
         with read_request(windows) as dataset:
-            answers = [
-                {"design": name, **asdict(answer)} for name, answer in compare_designs(dataset, self.model).items()
-            ]
-        return pd.DataFrame(answers, dtype=object)
+            answers = compare_designs(dataset, model)
+        return pd.DataFrame([{"design": name, **asdict(answer)} for name, answer in answers.items()], dtype=object)
 
-
-def _load_pyfunc(data_path: str) -> ServedGeneralModel:
-    return ServedGeneralModel(read_general_file(Path(data_path, MODEL_FILE.name)))
+    return Served(model, predict)

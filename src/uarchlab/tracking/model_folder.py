@@ -4,7 +4,7 @@ from pathlib import Path
 
 from uarchlab.localize.model import CARD_FILE, Localizer
 from uarchlab.support.manifests import require_model
-from uarchlab.tracking.packaging import columns, write_pyfunc
+from uarchlab.tracking.packaging import ANSWER_SIGNATURE, write_pyfunc
 
 DATA = Path("data/localizer")
 
@@ -16,6 +16,4 @@ def read_model(folder: Path) -> Localizer:
 
 
 def write_model(localizer: Localizer, folder: Path) -> None:
-    """The input has no schema: MLflow would drop the columns that one does not name, such as a second core's stats."""
-    signature = {"outputs": columns({"design": "string", "verdict": "string", "ranking": "any"})}
-    write_pyfunc(folder, DATA, localizer.save, "uarchlab.tracking.serving", signature)
+    write_pyfunc(folder, DATA, localizer.save, "uarchlab.tracking.serving", ANSWER_SIGNATURE)

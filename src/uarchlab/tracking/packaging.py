@@ -26,6 +26,10 @@ def columns(types: Mapping[str, str], required: bool = True) -> list[dict[str, o
     return [{"type": kind, "name": name, "required": required} for name, kind in types.items()]
 
 
+# The input has no schema: MLflow would drop the columns that one does not name, such as a second core's stats.
+ANSWER_SIGNATURE = {"outputs": columns({"design": "string", "verdict": "string", "ranking": "any"})}
+
+
 def write_pyfunc(
     folder: Path, data: Path, save: Callable[[Path], None], loader_module: str, signature: Mapping[str, Schema]
 ) -> None:

@@ -3,19 +3,16 @@
 Stored models name this module, so it stays here.
 """
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from uarchlab.codesign.predictors.answers import predictions
 from uarchlab.codesign.predictors.model import MODEL_FILE, Predictor
-from uarchlab.codesign.tables.checks import checked_programs
-from uarchlab.codesign.tables.reading import KEYS, TOTALS, read_run_table
+from uarchlab.codesign.tables.reading import KEYS, TOTALS
 from uarchlab.support.manifests import require_model
 from uarchlab.tracking.packaging import Schema, columns, write_pyfunc
-from uarchlab.tracking.request import request_folder, save_table
+from uarchlab.tracking.request import Served, request_folder, save_table
 
 DATA = Path("data/predictor")
 
@@ -40,25 +37,15 @@ def write_predictor(predictor: Predictor, folder: Path) -> None:
     write_pyfunc(folder, DATA, predictor.save, __name__, signature)
 
 
-@dataclass(frozen=True)
-class ServedPredictor:
-    predictor: Predictor
+def _load_pyfunc(data_path: str) -> Served:
+    model = Predictor.load(Path(data_path))
 
-    def get_raw_model(self) -> Predictor:
-        return self.predictor
-
-    def predict(self, runs: pd.DataFrame, params: dict[str, Any]) -> pd.DataFrame:
+    def predict(runs: pd.DataFrame, params: dict[str, Any]) -> pd.DataFrame:
         """From runs, joined with their architectures' parameters, to a row for each untuned one."""
-        model = self.predictor
         with request_folder() as folder:
             save_table(runs.drop(columns=model.parameters, errors="ignore"), folder / "runs")
             if parameters := [name for name in model.parameters if name in runs]:
                 save_table(runs[["architecture", *parameters]].drop_duplicates(), folder / "architectures")
-            programs = checked_programs(read_run_table(folder))
-            return pd.DataFrame(
-                predictions(programs, params["metric"], model.estimate, params["include_tuned"], model.settings)
-            )
+            return pd.DataFrame(model.predict(folder, params["metric"], params["include_tuned"]))
 
-
-def _load_pyfunc(data_path: str) -> ServedPredictor:
-    return ServedPredictor(Predictor.load(Path(data_path)))
+    return Served(model, predict)

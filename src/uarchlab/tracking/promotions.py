@@ -5,33 +5,16 @@ last left them. Whatever differs from the note was changed through MLflow's UI o
 """
 
 import json
-from dataclasses import dataclass
 from typing import Literal
 
 from uarchlab.support.errors import InputError
 from uarchlab.support.settings import Settings
 from uarchlab.tracking.mlflow_api import MlflowClient, ModelVersion
+from uarchlab.tracking.record import Version
 
 STAGING, PRODUCTION, ARCHIVED = "Staging", "Production", "Archived"
 _NOTE = "promotions"
 _UNDO_DEPTH = 500  # keeps the note within the 5,000 characters that older servers allow a tag
-
-
-@dataclass(frozen=True)
-class Version:
-    """`validation_score` is measured on the cases whose hash is `validation_set`; higher is better."""
-
-    name: str
-    version: int
-    stage: str
-    method: str | None
-    validation_score: float | None
-    validation_set: str | None
-    fingerprint: str | None
-    run_id: str | None
-
-    def __str__(self) -> str:
-        return f"{self.name} version {self.version} ({self.method}): {self.stage}"
 
 
 class _Note(Settings):

@@ -51,6 +51,23 @@ class Record:
     members: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class Version:
+    """`validation_score` is measured on the cases whose hash is `validation_set`; higher is better."""
+
+    name: str
+    version: int
+    stage: str
+    method: str | None
+    validation_score: float | None
+    validation_set: str | None
+    fingerprint: str | None
+    run_id: str | None
+
+    def __str__(self) -> str:
+        return f"{self.name} version {self.version} ({self.method}): {self.stage}"
+
+
 def checked_name(name: str, prefix: str = LOCALIZER) -> str:
     """The dataset's part of a registered model's name."""
     if not re.fullmatch(r"\w[\w.-]{0,99}", dataset := name.removeprefix(prefix), re.ASCII):

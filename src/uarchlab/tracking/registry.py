@@ -9,9 +9,9 @@ from typing import TypeVar
 from uarchlab.support.errors import CheckError, InputError, listing
 from uarchlab.tracking.local_store import ADDRESS
 from uarchlab.tracking.mlflow_api import download_artifacts
-from uarchlab.tracking.promotions import RegisteredModel, Version
-from uarchlab.tracking.record import PREFIXES
-from uarchlab.tracking.store import Store, ignoring, open_store
+from uarchlab.tracking.promotions import RegisteredModel
+from uarchlab.tracking.record import PREFIXES, Version
+from uarchlab.tracking.store import OpenStore, ignoring, open_store
 
 Loaded = TypeVar("Loaded")
 _QUIET_SECONDS = 0.3  # several times what a server takes for one request
@@ -53,7 +53,7 @@ def fetch_model(address: str, read: Callable[[Path], Loaded]) -> Loaded:
         return read(Path(download_artifacts(location, dst_path=scratch, tracking_uri=store.uri)))
 
 
-def _location(store: Store, address: str) -> str:
+def _location(store: OpenStore, address: str) -> str:
     """MLflow's own look-up would ask its global registry, whichever one it is given."""
     if not (parts := ADDRESS.fullmatch(address)):
         if not address.startswith("models:/m-"):
@@ -74,7 +74,7 @@ def _location(store: Store, address: str) -> str:
     return store.client.get_model_version_download_uri(name, str(number))
 
 
-def _current(store: Store, name: str) -> RegisteredModel:
+def _current(store: OpenStore, name: str) -> RegisteredModel:
     """Writes back what follows from changes made in MLflow, unless the model is another program's or is read-only.
 
     A state that does not hold still is left to the client that is halfway through changing it.
@@ -101,7 +101,7 @@ def _require_no_worse(candidate: Version, current: Version) -> None:
         )
 
 
-def _names(store: Store) -> list[str]:
+def _names(store: OpenStore) -> list[str]:
     found = (store.client.search_registered_models(f"name LIKE '{prefix}%'", max_results=1000) for prefix in PREFIXES)
     return sorted(model.name for models in found for model in models if "'" not in model.name)
 
@@ -110,7 +110,7 @@ def _of_dataset(names: list[str], dataset: str) -> list[str]:
     return [prefix + dataset for prefix in PREFIXES if prefix + dataset in names]
 
 
-def _choose(store: Store, name: str | None) -> RegisteredModel:
+def _choose(store: OpenStore, name: str | None) -> RegisteredModel:
     """The model named in full or by its dataset; or the only one."""
     names = _names(store)
     matches = names if name is None else [name] if name in names else _of_dataset(names, name)

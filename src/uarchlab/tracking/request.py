@@ -1,8 +1,9 @@
-"""A request to a served model is saved as tables, so that the readers of the commands read it too."""
+"""A served model and its requests, which are saved as tables so that the readers of the commands read them too."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +14,17 @@ from uarchlab.traces.dataset import LABELS, TRACE, Dataset
 from uarchlab.traces.storage import read_dataset
 
 _DECLARED = "architecture."
+
+
+@dataclass(frozen=True)
+class Served:
+    """What `mlflow.pyfunc.load_model` wraps."""
+
+    model: object
+    predict: Callable[..., pd.DataFrame]
+
+    def get_raw_model(self) -> object:
+        return self.model
 
 
 @contextmanager

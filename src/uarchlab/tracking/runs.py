@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from uarchlab.support.digests import digest_of, file_digest, folder_digest
 from uarchlab.tracking.mlflow_api import entities
-from uarchlab.tracking.promotions import STAGING, RegisteredModel, Version
+from uarchlab.tracking.promotions import STAGING, RegisteredModel
 from uarchlab.tracking.provenance import provenance
-from uarchlab.tracking.record import Experiment, Record
-from uarchlab.tracking.store import Store, ignoring, open_store
+from uarchlab.tracking.record import Experiment, Record, Version
+from uarchlab.tracking.store import OpenStore, ignoring, open_store
 
 _DESCRIPTION = "mlflow.note.content"
 _EXISTS = "RESOURCE_ALREADY_EXISTS"  # another client of the server may have just made it
@@ -53,7 +53,7 @@ def register_runs(experiment: Experiment, records: Sequence[Record]) -> list[Ver
 class _Log:
     """One experiment, in an open store."""
 
-    def __init__(self, store: Store, experiment: Experiment) -> None:
+    def __init__(self, store: OpenStore, experiment: Experiment) -> None:
         self.store, self.client, self.experiment = store, store.client, experiment
         self.provenance = provenance()
         self.run_ids: dict[str, str] = {}

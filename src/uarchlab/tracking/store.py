@@ -19,7 +19,7 @@ from uarchlab.tracking.mlflow_api import MlflowClient, MlflowException
 
 
 @dataclass(frozen=True)
-class Store:
+class OpenStore:
     uri: str
     registry_uri: str
     local: LocalStore | None
@@ -27,7 +27,7 @@ class Store:
 
 
 @contextmanager
-def open_store(create: bool = False) -> Iterator[Store]:
+def open_store(create: bool = False) -> Iterator[OpenStore]:
     """The local store is locked while it is open, so that changes to the registry do not interleave."""
     local = LocalStore.find()
     uri = local.uri if local else str(named_store())
@@ -43,7 +43,7 @@ def open_store(create: bool = False) -> Iterator[Store]:
         warnings.filterwarnings("ignore", category=FutureWarning)  # stages are deprecated, and still used
         try:
             with local.opened() if local else nullcontext():
-                yield Store(uri, registry, local, MlflowClient(uri, registry))
+                yield OpenStore(uri, registry, local, MlflowClient(uri, registry))
         except (MlflowException, DBAPIError) as error:
             cause: BaseException = error
             while cause.__cause__:

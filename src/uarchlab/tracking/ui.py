@@ -12,7 +12,7 @@ from contextlib import suppress
 from uarchlab.support.errors import InputError
 from uarchlab.tracking.local_store import named_store
 from uarchlab.tracking.registry import list_models
-from uarchlab.tracking.store import Store, open_store
+from uarchlab.tracking.store import OpenStore, open_store
 
 _LOOPBACK = "127.0.0.1"
 _TRAINING = "workflowType=machine_learning"  # or the UI shows its pages for generative AI, and hides the registry
@@ -51,7 +51,7 @@ def serve_ui(port: int = 5000) -> None:
     raise InputError(f"the MLflow server stopped, with status {server.returncode}")
 
 
-def _result_pages(store: Store) -> dict[str, str]:
+def _result_pages(store: OpenStore) -> dict[str, str]:
     """Each experiment's table of runs, in a saved view whose columns are the headline metrics."""
     pages = {}
     for experiment in store.client.search_experiments(order_by=["name"]):

@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -13,9 +12,9 @@ from uarchlab.codesign.metrics import check_metric
 from uarchlab.codesign.predictors import answers
 from uarchlab.codesign.predictors.answers import NextRun, Prediction
 from uarchlab.codesign.predictors.methods import DEFAULT_METHOD, METHODS
-from uarchlab.codesign.predictors.model import Predictor, Validation, set_aside, validate_predictor
+from uarchlab.codesign.predictors.model import HoldoutErrors, Predictor, set_aside, validate_predictor
 from uarchlab.codesign.predictors.planning import DEFAULT_PLAN, plan_program
-from uarchlab.codesign.tables.checks import checked_programs, describe_failures, summarise_runs
+from uarchlab.codesign.tables.checks import describe_failures, read_checked, summarise_runs
 from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.codesign.tables.reading import read_run_table
 from uarchlab.support.digests import digest_of
@@ -25,14 +24,11 @@ from uarchlab.support.settings import Settings
 from uarchlab.tracking.local_store import is_tracked
 from uarchlab.tracking.packaging import KIND
 from uarchlab.tracking.predictor_folder import read_predictor, write_predictor
-from uarchlab.tracking.record import PREDICTOR, checked_name
+from uarchlab.tracking.record import PREDICTOR, Version, checked_name
 from uarchlab.validation.checks import Failure
 from uarchlab.workflows.codesign_records import SECONDS_FILE, VALIDATION_FILE, predictor_experiment, predictor_record
 from uarchlab.workflows.load import read_address
 from uarchlab.workflows.logging import log_model, name_after
-
-if TYPE_CHECKING:
-    from uarchlab.tracking.promotions import Version
 
 COMPLETION = "completion"
 
@@ -43,22 +39,16 @@ class TrainSettings(Settings):
     seed: int = Field(ge=0)
 
 
-class PredictorModel(Predictor):
-    def predict(self, table: str | Path, metric: str, include_tuned: bool = False) -> list[Prediction]:
-        """`table` needs only the O1 run of each architecture."""
-        return answers.predictions(_read(table), metric, self.estimate, include_tuned, self.settings)
-
-
 @dataclass(frozen=True)
 class TrainedPredictor:
     model: Predictor
-    validation: Validation | None = None
-    version: "Version | None" = None
+    validation: HoldoutErrors | None = None
+    version: Version | None = None
 
 
 def plan_tuning(table: str | Path, budget: int, method: str | None = None, seed: int = 0) -> dict[str, list[str]]:
     """For each program, the `budget` architectures to tune the compiler on."""
-    return {runs.program: plan_program(runs, budget, method or DEFAULT_PLAN, seed) for runs in _read(table)}
+    return {runs.program: plan_program(runs, budget, method or DEFAULT_PLAN, seed) for runs in read_checked(table)}
 
 
 def predict_tuned(
@@ -68,18 +58,17 @@ def predict_tuned(
     check_metric(metric)
     if (method := method or DEFAULT_METHOD) not in (known := [*METHODS, COMPLETION]):
         raise InputError(f"there is no method {method}; choose from {listing(known)}")
-    programs = _read(table)
+    programs = read_checked(table)
     if method == COMPLETION:
         return answers.predictions(programs, metric, lambda *case: answers.complete(*case).estimate(), include_tuned)
-    return answers.predictions(
-        programs, metric, Predictor.fit(programs, method, seed, [metric]).estimate, include_tuned
-    )
+    model = Predictor.fit(programs, method, seed, [metric])
+    return answers.predictions(programs, metric, model.estimate, include_tuned)
 
 
 def next_runs(table: str | Path, metric: str, count: int) -> list[NextRun]:
     """For each program, up to `count` runs that are expected to lower an architecture's best value the most."""
     check_metric(metric)
-    return [run for runs in _read(table) for run in answers.next_runs(runs, metric, count)]
+    return [run for runs in read_checked(table) for run in answers.next_runs(runs, metric, count)]
 
 
 def validate_runs(table: str | Path, data_docs: str | Path | None = None) -> list[Failure]:
@@ -106,7 +95,7 @@ def train_predictor(
     started, method, output = time.perf_counter(), method or DEFAULT_METHOD, Path(output)
     name = name_after(Path(table)) if register is None else checked_name(register, PREDICTOR)
     check_replaceable(output, KIND)
-    programs = _read(table)
+    programs = read_checked(table)
     training, aside = (programs, []) if register is None else _hold_out(programs)
     model = Predictor.fit(training, method, seed)
     validation = validate_predictor(model, aside) if aside else None
@@ -124,7 +113,7 @@ def train_predictor(
 
 def train_on_plan(table: Path, output: Path, settings: TrainSettings) -> None:
     """From a table that is tuned everywhere, fit each method on the architectures that `plan` would have tuned."""
-    candidates, aside = _hold_out(_read(table))
+    candidates, aside = _hold_out(read_checked(table))
     training = [runs.tuned_on(plan_program(runs, settings.tuned, seed=settings.seed)) for runs in candidates]
     with replacing(output, "predictors") as draft:
         for method in settings.methods:
@@ -135,13 +124,9 @@ def train_on_plan(table: Path, output: Path, settings: TrainSettings) -> None:
             write_json(draft / method / SECONDS_FILE, round(time.perf_counter() - started, 3))
 
 
-def load_predictor(model: str | Path) -> PredictorModel:
+def load_predictor(model: str | Path) -> Predictor:
     """`model` is a folder in MLflow's model format, or an address such as `models:/predictor-NAME/Production`."""
-    return PredictorModel(**vars(read_address(model, read_predictor)))
-
-
-def _read(table: str | Path) -> list[ProgramRuns]:
-    return checked_programs(read_run_table(Path(table)))
+    return read_address(model, read_predictor)
 
 
 def _hold_out(programs: Sequence[ProgramRuns]) -> tuple[list[ProgramRuns], list[ProgramRuns]]:

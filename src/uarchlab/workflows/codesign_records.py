@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from uarchlab.codesign.exploration.results import Exploration
-from uarchlab.codesign.predictors.model import Validation
+from uarchlab.codesign.predictors.model import HoldoutErrors
 from uarchlab.codesign.studies.study import slug
 from uarchlab.tracking.predictor_folder import read_predictor
 from uarchlab.tracking.record import PREDICTOR, Experiment, Record
@@ -25,7 +25,7 @@ def predictor_experiment(name: str, table: Path, digest: str) -> Experiment:
     return Experiment(PREDICTOR + name, description, table, digest)
 
 
-def predictor_record(model: Path, validation: Validation | None, seconds: float) -> Record:
+def predictor_record(model: Path, validation: HoldoutErrors | None, seconds: float) -> Record:
     predictor, metrics = read_predictor(model), {}
     if validation:
         metrics = {f"validation_rmae/{metric}": error for metric, error in validation.errors.items()}
@@ -38,7 +38,7 @@ def predictor_record(model: Path, validation: Validation | None, seconds: float)
 def predictor_records(predictors: Path) -> Iterator[Record]:
     """One for each method's folder in `predictors`."""
     for file in sorted(predictors.glob(f"*/{VALIDATION_FILE}")):
-        validation = Validation.parse(json.loads(file.read_bytes()), file)
+        validation = HoldoutErrors.parse(json.loads(file.read_bytes()), file)
         yield predictor_record(
             file.with_name("model"), validation, json.loads(file.with_name(SECONDS_FILE).read_bytes())
         )

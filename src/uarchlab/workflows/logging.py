@@ -8,13 +8,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from uarchlab.support.errors import InputError
-from uarchlab.tracking.record import Experiment, Record
-
-if TYPE_CHECKING:
-    from uarchlab.tracking.promotions import Version
+from uarchlab.tracking.record import Experiment, Record, Version
 
 
 def name_after(dataset: Path) -> str:
@@ -32,7 +29,7 @@ def log_work(experiment: Experiment, record: Record) -> None:
         print(f"warning: the run was not logged: {error}", file=sys.stderr)
 
 
-def log_model(experiment: Experiment, record: Record) -> "Version | None":
+def log_model(experiment: Experiment, record: Record) -> Version | None:
     """A model that comes with its validation is registered too."""
     from uarchlab.tracking.runs import register_runs
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from uarchlab.localize.answers.coverage import align
 from uarchlab.localize.cost import stopwatch
@@ -23,15 +23,12 @@ from uarchlab.traces.storage import read_dataset
 from uarchlab.tracking.local_store import is_tracked
 from uarchlab.tracking.model_folder import write_model
 from uarchlab.tracking.packaging import KIND
-from uarchlab.tracking.record import checked_name
+from uarchlab.tracking.record import Version, checked_name
 from uarchlab.validation.trace_checks import Limits
 from uarchlab.workflows.load import Model, load_model
 from uarchlab.workflows.localizer_records import localizer_experiment, results_record, training_record
 from uarchlab.workflows.logging import log_model, name_after
 from uarchlab.workflows.splitting import Splits
-
-if TYPE_CHECKING:
-    from uarchlab.tracking.promotions import Version
 
 Values = Mapping[str, Any] | None
 
@@ -39,7 +36,7 @@ Values = Mapping[str, Any] | None
 @dataclass(frozen=True)
 class Trained:
     model: Model
-    version: "Version | None" = None
+    version: Version | None = None
 
 
 def train(

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -25,12 +25,9 @@ from uarchlab.traces.storage import read_dataset
 from uarchlab.tracking.general_folder import write_general_model
 from uarchlab.tracking.local_store import is_tracked
 from uarchlab.tracking.packaging import KIND
-from uarchlab.tracking.record import LOCALIZER, Experiment, Record
+from uarchlab.tracking.record import LOCALIZER, Experiment, Record, Version
 from uarchlab.workflows.general import NAME, load_general_model
 from uarchlab.workflows.logging import log_work
-
-if TYPE_CHECKING:
-    from uarchlab.tracking.promotions import Version
 
 SUMMARY_FILE = "summary.json"
 _EXPERIMENT = Experiment(
@@ -50,7 +47,7 @@ class TrainedGeneral:
 
     model: GeneralModel
     accuracy: dict[str, dict[str, float]]
-    version: "Version | None" = None
+    version: Version | None = None
 
 
 def train_general(

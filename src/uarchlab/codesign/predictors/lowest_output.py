@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from uarchlab.codesign.gaussian_process import GaussianProcess, matern
 from uarchlab.support.settings import Settings
@@ -36,19 +35,12 @@ class _Kernels:
             np.exp(2 * noise.ravel() - 5) + 1e-6,
         )
 
-    def between(self, first: np.ndarray, second: np.ndarray, draw: int) -> np.ndarray:
-        scale = np.sqrt(self.relevance[draw])
-        curved = self.amplitude[draw] * matern(cdist(first * scale, second * scale))
-        return curved + (first * self.slope[draw]) @ second.T + _LEVEL_VARIANCE
-
-    def among(self, points: np.ndarray) -> np.ndarray:
-        """Of noisy values at `points`, for all draws at once."""
-        scaled = points * np.sqrt(self.relevance)[:, None]
-        norms = (scaled**2).sum(axis=2)
-        distance = np.sqrt((norms[:, :, None] + norms[:, None] - 2 * scaled @ scaled.mT).clip(0))
-        linear = (points * self.slope[:, None]) @ points.T
-        noise = self.noise[:, None, None] * np.eye(len(points))
-        return self.amplitude[:, None, None] * matern(distance) + linear + noise + _LEVEL_VARIANCE
+    def between(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Draws x first x second."""
+        left, right = (points * np.sqrt(self.relevance)[:, None] for points in (first, second))
+        squares = (left**2).sum(axis=2)[:, :, None] + (right**2).sum(axis=2)[:, None] - 2 * left @ right.mT
+        curved = self.amplitude[:, None, None] * matern(np.sqrt(squares.clip(0)))
+        return curved + (first * self.slope[:, None]) @ second.T + _LEVEL_VARIANCE
 
 
 class LowestOutput(Settings):
@@ -75,14 +67,15 @@ class LowestOutput(Settings):
 
     def predict(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mean and the variance."""
-        kernels, means, variances = _Kernels.of(self.draws), [], []
-        for draw, kernel in enumerate(kernels.among(self.points)):  # one at a time, since the points may be many
-            posterior = GaussianProcess(kernel, _centred(self.targets))
-            cross = kernels.between(points, self.points, draw)
-            prior = kernels.amplitude[draw] + points**2 @ kernels.slope[draw] + kernels.noise[draw] + _LEVEL_VARIANCE
-            outputs, scales = posterior.mean(cross) + self.targets.mean(axis=0), posterior.misfit / (len(kernel) - 1)
+        means, variances = [], []
+        for draw in self.draws[:, None]:  # one at a time, since the points may be many
+            kernel, posterior = _Kernels.of(draw), _posterior(draw, self.points, self.targets)
+            cross = kernel.between(points, self.points)
+            prior = kernel.amplitude + points**2 @ kernel.slope[0] + kernel.noise + _LEVEL_VARIANCE
+            outputs = posterior.mean(cross)[0] + self.targets.mean(axis=0)
+            scales = posterior.misfit[0] / (len(self.points) - 1)
             means.append(outputs.min(axis=1))
-            variances.append(posterior.variance(cross, prior) * scales[outputs.argmin(axis=1)])
+            variances.append(posterior.variance(cross, prior)[0] * scales[outputs.argmin(axis=1)])
         return mixture(np.array(means), np.array(variances))
 
     def leave_one_out(self) -> tuple[np.ndarray, np.ndarray]:
@@ -94,11 +87,9 @@ class LowestOutput(Settings):
 
 
 def _posterior(draws: np.ndarray, points: np.ndarray, targets: np.ndarray) -> GaussianProcess:
-    return GaussianProcess(_Kernels.of(draws).among(points), _centred(targets))
-
-
-def _centred(targets: np.ndarray) -> np.ndarray:
-    return targets - targets.mean(axis=0)
+    kernels = _Kernels.of(draws)
+    noise = kernels.noise[:, None, None] * np.eye(len(points))
+    return GaussianProcess(kernels.between(points, points) + noise, targets - targets.mean(axis=0))
 
 
 def mixture(means: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

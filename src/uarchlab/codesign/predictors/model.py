@@ -2,16 +2,18 @@
 
 import hashlib
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from pydantic import SerializeAsAny, SkipValidation
 
 from uarchlab.codesign.metrics import METRICS, check_metric, rmae
+from uarchlab.codesign.predictors.answers import Prediction, predictions
 from uarchlab.codesign.predictors.base import Estimate, ProgramPredictor, Training
 from uarchlab.codesign.predictors.methods import method_class
+from uarchlab.codesign.tables.checks import read_checked
 from uarchlab.codesign.tables.program_runs import ProgramRuns
 from uarchlab.support.digests import in_hash_order
 from uarchlab.support.errors import InputError, listing
@@ -25,17 +27,7 @@ MODEL_FILE = "predictor.json"
 VALIDATION_SHARE = 0.2
 
 
-class _Stored(Settings):
-    method: str
-    seed: int
-    counters: list[str]
-    parameters: list[str]
-    settings: dict[str, int]
-    fitted: dict[str, dict[str, dict[str, Any]]]
-
-
-@dataclass(frozen=True)
-class Predictor:
+class Predictor(Settings):
     """`counters` and `parameters` are the training table's columns, and `settings` is how many each program was
     tuned over. `fitted` is by program, then by metric."""
 
@@ -44,7 +36,7 @@ class Predictor:
     counters: list[str]
     parameters: list[str]
     settings: dict[str, int]
-    fitted: Mapping[str, Mapping[str, ProgramPredictor]]
+    fitted: dict[str, dict[str, SkipValidation[SerializeAsAny[ProgramPredictor]]]]
 
     @classmethod
     def fit(cls, programs: Sequence[ProgramRuns], method: str, seed: int, metrics: Sequence[str] = ()) -> Self:
@@ -56,8 +48,13 @@ class Predictor:
             for runs in progress(programs, f"Fitting {method}", len(programs))
         }
         settings = {runs.program: runs.most_settings for runs in programs}
-        counters = [name for runs in programs for name in runs.counters.dropna(axis="columns", how="all")]
-        return cls(method, seed, list(dict.fromkeys(counters)), list(programs[0].parameters), settings, fitted)
+        measured = (name for runs in programs for name in runs.counters.dropna(axis="columns", how="all"))
+        counters, parameters = list(dict.fromkeys(measured)), list(programs[0].parameters)
+        return cls(method=method, seed=seed, counters=counters, parameters=parameters, settings=settings, fitted=fitted)
+
+    def predict(self, table: str | Path, metric: str, include_tuned: bool = False) -> list[Prediction]:
+        """`table` needs only the O1 run of each architecture."""
+        return predictions(read_checked(table), metric, self.estimate, include_tuned, self.settings)
 
     def estimate(self, runs: ProgramRuns, metric: str) -> Estimate:
         check_metric(metric)
@@ -68,22 +65,20 @@ class Predictor:
         return fitted[metric].estimate(runs, metric)
 
     def save(self, folder: Path) -> None:
-        fitted = {name: {key: part.model_dump() for key, part in parts.items()} for name, parts in self.fitted.items()}
-        write_json(folder / MODEL_FILE, {"format": FORMAT, **vars(self), "fitted": fitted})
+        write_json(folder / MODEL_FILE, {"format": FORMAT, **self.model_dump()})
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        """Only the method tells which class the fitted parts are of, so they are checked last."""
         path = folder / MODEL_FILE
-        stored = _Stored.parse(read_manifest(path, FORMAT), path)
-        kind = method_class(stored.method)
-        fitted = {
-            program: {metric: kind.parse(state, path) for metric, state in states.items()}
-            for program, states in stored.fitted.items()
-        }
-        return cls(stored.method, stored.seed, stored.counters, stored.parameters, stored.settings, fitted)
+        model = cls.parse(stored := read_manifest(path, FORMAT), path)
+        kind = method_class(model.method)
+        for program, states in stored["fitted"].items():
+            model.fitted[program] = {metric: kind.parse(state, path) for metric, state in states.items()}
+        return model
 
 
-class Validation(Settings):
+class HoldoutErrors(Settings):
     """The relative error by metric, on tuned architectures that were set aside. `digest` identifies those cases."""
 
     errors: dict[str, float]
@@ -102,7 +97,7 @@ def set_aside(architectures: Sequence[str]) -> list[str]:
     return names[: math.ceil(VALIDATION_SHARE * len(names))]
 
 
-def validate_predictor(predictor: Predictor, validation: Sequence[ProgramRuns]) -> Validation:
+def validate_predictor(predictor: Predictor, validation: Sequence[ProgramRuns]) -> HoldoutErrors:
     """`validation` holds only tuned architectures. The predictor sees their baseline runs alone."""
     errors: dict[str, list[float]] = {}
     digest = hashlib.sha256()
@@ -112,7 +107,7 @@ def validate_predictor(predictor: Predictor, validation: Sequence[ProgramRuns]) 
             truth = runs.best(metric)
             digest.update(truth.tobytes())
             errors.setdefault(metric, []).append(rmae(predictor.estimate(runs.tuned_on([]), metric).predicted, truth))
-    return Validation(
+    return HoldoutErrors(
         errors={metric: np.mean(values) for metric, values in errors.items()},
         cases=sum(len(runs.architectures) for runs in validation),
         digest=digest.hexdigest()[:32],

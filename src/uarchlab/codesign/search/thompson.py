@@ -75,7 +75,7 @@ def search_among(parameters: pd.DataFrame, allowed: np.ndarray, ledger: Ledger, 
     """Search the `allowed` rows of `parameters`, and leave the runs in `ledger`, which starts empty."""
     if budget < (least := sum(len(names) + _FIRST_DESIGNS for names in ledger.settings.values())):
         raise InputError(f"a budget of {budget} simulations is too small; these programs and settings need {least}")
-    state = _Search(AdditivePrior.of(parameters), allowed, ledger, seed)
+    state = _ThompsonSearch(AdditivePrior.of(parameters), allowed, ledger, seed)
     state.run(_starts(parameters.iloc[allowed]), budget)
     return state.result()
 
@@ -87,7 +87,7 @@ def _starts(parameters: pd.DataFrame) -> list[int]:
     return [int((features**2).sum(axis="columns").argmin()), int(features.sum(axis="columns").argmax())]
 
 
-class _Search:
+class _ThompsonSearch:
     def __init__(self, structures: AdditivePrior, allowed: np.ndarray, ledger: Ledger, seed: int) -> None:
         self.structures, self.allowed, self.ledger = structures, allowed, ledger
         self.settings, self.shares = ledger.settings, ledger.shares

@@ -1,11 +1,13 @@
 """What a run table must satisfy before anything is learnt from it."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
 from uarchlab.codesign.metrics import BASELINE
 from uarchlab.codesign.tables.program_runs import ProgramRuns, split_programs
-from uarchlab.codesign.tables.reading import KEYS, TOTALS, RunTable
+from uarchlab.codesign.tables.reading import KEYS, TOTALS, RunTable, read_run_table
 from uarchlab.support.errors import InputError
 from uarchlab.validation.checks import Check, Failure, Summary
 
@@ -84,6 +86,10 @@ def summarise_runs(table: RunTable) -> Summary:
             )
         )
     return Summary("runs", "pairs of a program and an architecture", keys, checks)
+
+
+def read_checked(path: str | Path) -> list[ProgramRuns]:
+    return checked_programs(read_run_table(Path(path)))
 
 
 def checked_programs(table: RunTable) -> list[ProgramRuns]:

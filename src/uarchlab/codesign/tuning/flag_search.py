@@ -70,7 +70,7 @@ def search_flags(
 ) -> dict[str, Tuning]:
     """`settings` start with the baseline. Builds and runs stay in `folder`, and a later search reuses them."""
     folder.mkdir(parents=True, exist_ok=True)
-    searches = {name: _Search(name, program, space, folder) for name, program in programs.items()}
+    searches = {name: _FlagSearch(name, program, space, folder) for name, program in programs.items()}
     for search in searches.values():
         search.start(settings[0])
     run_jobs(dict(search.build_job(settings[0]) for search in searches.values()), folder, "Compiling baselines")
@@ -86,7 +86,7 @@ def search_flags(
     return {name: search.collect(settings) for name, search in searches.items()}
 
 
-class _Search:
+class _FlagSearch:
     """Names one program's builds and runs after all that they depend on, so that none is ever stale."""
 
     def __init__(self, name: str, program: Program, space: FlagSpace, folder: Path) -> None:

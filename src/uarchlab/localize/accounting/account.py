@@ -67,10 +67,12 @@ def at_most(claims: Mapping[Key, np.ndarray], budget: np.ndarray) -> dict[Key, n
     return in_proportion(claims, np.minimum(total(claims), budget))
 
 
-def by_kind_of_squash(stack: Stack, squashes: Stack) -> Stack:
-    """Every kind is taken to cost the same."""
-    others = {cause: cycles for cause, cycles in stack.items() if cause != Cause.BAD_SPECULATION}
-    return others | in_proportion(squashes, stack[Cause.BAD_SPECULATION])
+def fill_cycles(cpi: np.ndarray, retired: np.ndarray, lost: Stack, squashes: Stack) -> Stack:
+    """The useful work, and the losses cut to fit beside it. Every kind of squash is taken to cost the same."""
+    retired = np.minimum(retired, cpi)
+    lost = at_most(lost, cpi - retired)
+    wasted = lost.pop(Cause.BAD_SPECULATION)
+    return {Cause.RETIRING: retired} | lost | in_proportion(squashes, wasted)
 
 
 def added(*stacks: Stack) -> Stack:

@@ -2,16 +2,7 @@
 
 import numpy as np
 
-from uarchlab.localize.accounting.account import (
-    Account,
-    Stack,
-    added,
-    at_most,
-    by_kind_of_squash,
-    in_order,
-    ratio,
-    total,
-)
+from uarchlab.localize.accounting.account import Account, Stack, added, at_most, fill_cycles, in_order, ratio, total
 from uarchlab.localize.accounting.causes import Cause
 from uarchlab.localize.pair_rates import Rates
 
@@ -42,13 +33,12 @@ def account(rates: Rates, width: int | None) -> Account:
     cut_short = ratio((total(stalls) - blocked).clip(0), count("rename.active_cycles - rename.full_width_cycles"))
     held_back = empty * cut_short.clip(0, 1)
     lost = added(at_most(stalls, blocked + held_back), _idle(rates), {Cause.FETCH_BANDWIDTH: empty - held_back})
-    lost = at_most(lost, rates.cpi - retired)
 
     squashes = {
         Cause.BRANCH_MISPREDICTS: count("branch.mispredicts + decode.resteers"),
         Cause.MACHINE_CLEARS: count("lsq.order_violations"),
     }
-    stack = {Cause.RETIRING: retired} | by_kind_of_squash(lost, squashes)
+    stack = fill_cycles(rates.cpi, retired, lost, squashes)
     misses = {Cause.MEMORY_BOUND: count("l1d.mshr_occupancy + l1d.mshr_wait_cycles")}
     exposed = in_order(misses, count("commit.head_wait_cycles.memory"))
     method = "the built-in core, at rename"

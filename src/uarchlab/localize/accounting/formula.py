@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BeforeValidator, Field
@@ -44,7 +44,7 @@ Choices = Annotated[list[Quantity], BeforeValidator(_as_quantities)]
 CauseName = Annotated[Cause, BeforeValidator(lambda name: Cause[name.upper()])]
 
 
-class Formula(Settings):
+class AccountFormula(Settings):
     """`penalties`, `remainder` and `assumes` are as in an Account."""
 
     name: str
@@ -101,17 +101,14 @@ class Formula(Settings):
 
 class FormulaTable(Settings):
     advice: str = Field(description="why no formula suits a run, and what to record")
-    formulas: list[Formula] = Field([], max_length=100)
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        return cls.parse(read_yaml(path, "formulas: [...]", InputError), path)
+    formulas: list[AccountFormula] = Field([], max_length=100)
 
 
 @cache
 def built_in_formulas(source: str) -> FormulaTable:
     path = Path(__file__).with_name("formulas") / f"{source}.yaml"
-    return FormulaTable.read(path if path.exists() else path.with_stem("none"))
+    path = path if path.exists() else path.with_stem("none")
+    return FormulaTable.parse(read_yaml(path, "formulas: [...]", InputError), path)
 
 
 def _for_width(text: str, width: int) -> str:

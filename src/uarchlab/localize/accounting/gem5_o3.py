@@ -11,7 +11,7 @@ from uarchlab.localize.accounting.account import (
     Stack,
     added,
     at_most,
-    by_kind_of_squash,
+    fill_cycles,
     in_order,
     in_proportion,
     ratio,
@@ -58,16 +58,14 @@ def account(rates: Rates, width: int | None) -> Account:
         Cause.SERIALIZATION: count("rename.serializeStallCycles"),
     }
     lost = added(supply, stalls, starved, others)
-    # Hardware threads count their states side by side, and rename may be wider than the narrowest stage.
-    retired = np.minimum(retired, rates.cpi)
-    lost = at_most(lost, rates.cpi - retired)
 
     # Rename squashes for one cycle each time that commit does, whatever for.
     squashes = {
         Cause.BRANCH_MISPREDICTS: count("commit.branchMispredicts"),
         Cause.MACHINE_CLEARS: count("rename.squashCycles - commit.branchMispredicts").clip(0),
     }
-    stack = {Cause.RETIRING: retired} | by_kind_of_squash(lost, squashes)
+    # Hardware threads count their states side by side, and rename may be wider than the narrowest stage.
+    stack = fill_cycles(rates.cpi, retired, lost, squashes)
     misses = {Cause.MEMORY_BOUND: _load_miss_time(rates)}
     # As in the top-down method, memory is to blame only for cycles in which next to nothing was issued.
     exposed = in_order(misses, count("numIssuedDist::0 + numIssuedDist::1"))
