@@ -1,4 +1,4 @@
-"""How a localizer does on what it has not seen. Each study prints a table for docs/results.md.
+"""How a localizer does on what it has not seen. Each study prints a table.
 
 python benchmarks/localizer_studies.py STUDY DATASET [FRESH] [--method NAME]
 

@@ -1,4 +1,4 @@
-"""Print the table of docs/programs.md: each built-in program's length, footprints and instruction mix."""
+"""Print each built-in program's length, footprints and instruction mix."""
 
 import tempfile
 from pathlib import Path

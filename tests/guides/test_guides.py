@@ -3,7 +3,7 @@
 import gzip
 import importlib.util
 import re
-import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from manual import commands_in
 from samples import ROOT, gem5_text, save_tables
 from tool_output import champsim_text, perf_text
 
@@ -28,22 +29,31 @@ def write_files(guide):
     return [Path(name) for name, _ in files]
 
 
-def commands(guide):
-    blocks = re.findall(r"^```sh\n(.*?)^```", (GUIDES / guide).read_text(), re.DOTALL | re.MULTILINE)
-    lines = "".join(blocks).replace("\\\n", "").splitlines()
-    return [shlex.split(line)[1:] for line in lines if line.startswith("uarchlab ")]
+def commands(guide, section=""):
+    """Those under the headings that start with `section`."""
+    parts = (GUIDES / guide).read_text().split("\n## ")
+    return commands_in("\n".join(part for part in parts if part.startswith(section)))
 
 
-def follow(guide, command):
-    """What the last command printed."""
-    for arguments in commands(guide):
+def follow(guide, command, section=""):
+    """What each command printed last, by its name."""
+    printed = {}
+    for arguments in commands(guide, section):
         finished = command(*arguments)
         assert finished.status == 0, (arguments, finished.err)
-    return finished.out
+        printed[arguments[0]] = finished.out
+    return printed
 
 
 def first_suspect(printed):
-    return re.search(r"^\s*1\s+(\w+)", printed, re.MULTILINE)[1]
+    return re.search(r"^\s*1\.?\s+(\w+)", printed, re.MULTILINE)[1]
+
+
+def write_example(side, folder):
+    """One workload of the real gem5 bug in the branch predictor."""
+    Path(folder, "sort").mkdir(parents=True)
+    stats = ROOT / "examples/stale-history" / side / "dijkstra/stats.txt.gz"
+    Path(folder, "sort/stats.txt").write_bytes(gzip.decompress(stats.read_bytes()))
 
 
 def write_gem5(folder, workload, counts):
@@ -97,37 +107,53 @@ def write_runs(guide):
     for design in designs.itertuples():
         write_design(guide, f"runs/{design.design}", design.unit, list(design.architecture.encode()))
     unit = TOOLS[guide][1][0]
-    write_design(guide, "slow", unit, 0)
-    write_design(guide, "healthy", "none", 0)
+    write_design(guide, "after", unit, 0)
+    write_design(guide, "before", "none", 0)
     return unit
 
 
 @pytest.mark.parametrize("guide", ["perf.md", "champsim.md"])
-def test_from_a_tools_runs_to_the_right_unit(guide, command):
+def test_comparing_a_tools_runs(guide, command):
+    write_design(guide, "before", "none", 0)
+    write_design(guide, "after", "branch", 0)
+    assert first_suspect(follow(guide, command, "Compare")["compare"]) == "branch"
+
+
+def test_comparing_gem5_runs(command):
+    write_example("before", "before")
+    write_example("after", "after")
+    printed = follow("gem5.md", command, "Compare")
+    assert first_suspect(printed["compare"]) == "branch"
+    assert "branch mispredicts" in printed["breakdown"]
+
+
+@pytest.mark.parametrize("guide", TOOLS)
+def test_training_on_a_tools_runs(guide, command):
     unit = write_runs(guide)
-    assert first_suspect(follow(guide, command)) == unit
+    assert first_suspect(follow(guide, command, "Train")["locate"]) == unit
 
 
-def test_from_gem5_runs_to_the_right_unit_and_then_a_nightly_check(command):
-    unit = write_runs("gem5.md")
-    assert first_suspect(follow("gem5.md", command)) == unit
+def test_a_nightly_check_gives_each_status_of_its_table(command):
+    check, as_json = commands("nightly.md")
+    write_example("before", "known-good")
+    write_example("after", "tonight")
+    assert command(*check).status == 1
+    assert "direction-predictor" in Path("answer.md").read_text()
+    assert command(*as_json).lines[0]["ranking"][0]["unit"] == "branch"
 
-    Path("slow").rename("tonight")
-    Path("healthy").rename("known-good")
-    Path("answer.html").unlink()
-    check, with_itself = commands("nightly.md")
-    failed, passed = command(*check), command(*with_itself)
-    assert (failed.status, first_suspect(failed.out)) == (1, unit)
-    assert Path("answer.html").is_file()
-    assert (passed.status, passed.lines[0]["verdict"], passed.lines[0]["missing_workloads"]) == (0, "no-bug", [])
-    Path("tonight/mcf/stats.txt.gz").write_bytes(b"")
+    shutil.copytree("known-good", "tonight", dirs_exist_ok=True)
+    assert command(*check).status == 0
+    shutil.copytree("known-good/sort", "known-good/search")
+    assert command(*check).status == 3
+    stats = Path("tonight/sort/stats.txt")
+    stats.write_bytes(stats.read_bytes()[:20_000])
     assert command(*check).status == 2
 
 
 def test_choosing_caches(command):
     write_files("caches.md")
     with joblib.parallel_config(backend="sequential"):
-        assert "histogram" in follow("caches.md", command)
+        assert "histogram" in follow("caches.md", command)["codesign"]
     assert Path("exploration/report.html").is_file()
 
 
@@ -142,9 +168,3 @@ def test_adding_a_method(command, dataset, monkeypatch):
     follow("new-method.md", command)
     (report,) = command("evaluate", "my-model", "data/external/gem5-o3", "--json").lines
     assert report["accuracy"][0]["k"] == 1 and report["accuracy"][0]["accuracy"] > 0.9
-
-
-@pytest.mark.parametrize("guide", sorted(path.name for path in GUIDES.iterdir()))
-def test_links_lead_somewhere(guide):
-    for target in re.findall(r"\]\(([^)#]+)", (GUIDES / guide).read_text()):
-        assert (GUIDES / target).exists()

@@ -176,7 +176,7 @@ def test_make_run_goes_from_c_programs_to_an_ensemble_and_the_codesign_studies(e
 
     run(sys.executable, "-m", "uarchlab", "stage", "results_page")
     page = Path("docs/results.md").read_text()
-    assert page.count("| tiny | ensemble |") == 4
+    assert page.count("| tiny | ensemble |") == 1
     assert "| gem5 | ensemble |" not in page
 
     assert stale_after_editing("support", "cli", "tracking") == {"register"}

@@ -1,7 +1,7 @@
 """The tables of `docs/results.md`, made from the pipeline's results."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from uarchlab.localize.results import ALL, PARTITIONS, Outcome
@@ -10,30 +10,18 @@ from uarchlab.reports.wording import partition_title
 Results = Mapping[str, Sequence[Outcome]]
 
 # Carvajal Barboza et al., sections V-A, V-B and V-E, on data of their own that is not public. Their text gives no more.
-_PAPER = {
-    "over_1pct": [
-        ["*paper, core*", "cbc", "", "76.8", "over 90", "- / about 95", "- / about 95", "- / 76.9"],
-        ["*paper, memory*", "cbc, p2bc", "", "100", "100", "", "", ""],
-    ],
-    "over_0.1pct": [
-        ["*paper, core*", "cbc", "", "", "", "", "- / about 80", ""],
-        ["*paper, core*", "ensemble", "", "", "72.5", "", "", ""],
-    ],
-}
+_PAPER = [
+    ["*paper, core*", "cbc", "", "76.8", "over 90", "- / about 95", "- / about 95", "- / 76.9"],
+    ["*paper, memory*", "cbc, p2bc", "", "100", "100", "", "", ""],
+]
+_IMPACT = "over_1pct"
 _BLOCK = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def fill_tables(page: str, results: Results) -> str:
     """Rewrite what lies between each `<!-- table: NAME -->` and `<!-- end -->`."""
-    tables: dict[str, Callable[[], str]] = {
-        "over_1pct": lambda: _accuracy(results, "over_1pct"),
-        "over_0.1pct": lambda: _accuracy(results, "over_0.1pct"),
-        "unseen_types": lambda: _unseen_types(results),
-        "verdicts": lambda: _verdicts(results),
-        "workloads": lambda: _workloads(results),
-        "cost": lambda: _cost(results),
-    }
-    return _BLOCK.sub(lambda block: block[1] + tables[block[2]]() + block[3], page)
+    tables = {"over_1pct": _accuracy, "unseen_types": _unseen_types, "verdicts": _verdicts}
+    return _BLOCK.sub(lambda block: block[1] + tables[block[2]](results) + block[3], page)
 
 
 def _markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -61,14 +49,14 @@ def _situations(outcomes: Iterable[Outcome]) -> Iterator[tuple[str, dict[str, An
             yield f"{outcome.method}, with a reference", regression
 
 
-def _accuracy(results: Results, level: str) -> str:
+def _accuracy(results: Results) -> str:
     rows: list[Sequence[object]] = []
     for dataset, outcomes in results.items():
         for method, evaluation in _situations(outcomes):
             found = {
                 (row["partition"], row["k"]): row
                 for row in evaluation["accuracy"]
-                if (row["impact"], row["unit"]) == (level, ALL)
+                if (row["impact"], row["unit"]) == (_IMPACT, ALL)
             }
             if found:
                 overall = [_percent(*(found[ALL, k][key] for key in ("accuracy", "low", "high"))) for k in (1, 3)]
@@ -82,15 +70,15 @@ def _accuracy(results: Results, level: str) -> str:
         "Top-3",
         *(partition_title(name).capitalize() for name in PARTITIONS),
     ]
-    return _markdown(header, rows + list(_PAPER[level]))
+    return _markdown(header, rows + _PAPER)
 
 
 def _unseen_types(results: Results) -> str:
-    """For impact over 1%: how many of each kind's cases a method has first, and among its first three."""
+    """How many of each kind's cases a method has first, and among its first three."""
     hits: dict[tuple[str, str, int, int], dict[str, str]] = {}
     for dataset, outcome in _learners(results):
         for row in outcome.evaluation["bug_types"]:
-            if row["unseen"] and row["impact"] == "over_1pct":
+            if row["unseen"] and row["impact"] == _IMPACT:
                 kind = dataset, row["bug_type"], row["bugs"], row["cases"]
                 hits.setdefault(kind, {})[outcome.method] = f"{row['top1_hits']} / {row['top3_hits']}"
     methods = list(dict.fromkeys(outcome.method for _, outcome in _learners(results)))
@@ -99,37 +87,13 @@ def _unseen_types(results: Results) -> str:
 
 
 def _verdicts(results: Results) -> str:
+    """A method that never says `bug` has no row."""
     texts = ("{detected} of {buggy_designs}", "{false_alarms} of {bug_free_designs}", "{unfamiliar}")
     rows = (
         [dataset, method, *(text.format(**evaluation["verdicts"]) for text in texts)]
         for dataset, outcomes in results.items()
         for method, evaluation in _situations(outcome for outcome in outcomes if not outcome.is_baseline)
+        if evaluation["verdicts"]["detected"] or evaluation["verdicts"]["false_alarms"]
     )
     header = ["Dataset", "Method", "Buggy designs called `bug`", "Bug-free designs called `bug`", "`unfamiliar`"]
     return _markdown(header, rows)
-
-
-def _workloads(results: Results) -> str:
-    rows = []
-    for dataset, outcome in _learners(results):
-        if curve := outcome.evaluation["workload_curve"]:
-            points = (curve[0], curve[(len(curve) - 1) // 2], curve[-1])
-            cells = [f"{at['workloads']}: {_percent(at['mean'], at['lowest'], at['highest'])}" for at in points]
-            rows.append([dataset, outcome.method, curve[0]["cases"], *cells])
-    return _markdown(["Dataset", "Method", "Cases", "Fewest workloads", "Half", "All"], rows)
-
-
-def _cost(results: Results) -> str:
-    rows = (
-        [
-            dataset,
-            outcome.method,
-            f"{outcome.cost['training_seconds']:.0f}",
-            f"{outcome.cost['training_cpu_seconds']:.0f}",
-            f"{outcome.cost['answer_seconds']:.2f}",
-            f"{outcome.cost['model_megabytes']:.1f}",
-            f"{outcome.diagnostics['ipc_rrmse']:.1%}" if "ipc_rrmse" in outcome.diagnostics else "",
-        ]
-        for dataset, outcome in _learners(results)
-    )
-    return _markdown(["Dataset", "Method", "Training, s", "CPU s", "One answer, s", "Size, MB", "IPC RRMSE"], rows)
