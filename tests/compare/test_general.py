@@ -145,3 +145,8 @@ def test_locate_falls_back_to_it_for_workloads_that_its_model_does_not_know(comm
 
     [answer] = uarchlab.load_model(model_folder).locate(with_a_new_workload(10_000, RETURNS), with_a_new_workload())
     assert (answer.verdict, answer.ranking[0].unit, answer.unknown_workloads) == ("bug", "branch", ["zip"])
+
+    before, after = with_a_new_workload().counters.assign(design="old"), with_a_new_workload(10_000, RETURNS).counters
+    request = pd.concat([before, after.assign(reference="old")]).query("workload == 'zip'")
+    served = mlflow.pyfunc.load_model(str(model_folder)).predict(request)
+    assert (served["verdict"].tolist(), served["ranking"][0][0]["unit"]) == (["bug"], "branch")

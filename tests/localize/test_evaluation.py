@@ -12,7 +12,7 @@ from uarchlab.localize.evaluation.ranking import true_ranks, wilson_interval
 from uarchlab.localize.evaluation.workload_count import accuracy_by_workload_count
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
 from uarchlab.localize.model import Localizer
-from uarchlab.localize.results import Outcome
+from uarchlab.localize.results import MethodResult
 from uarchlab.localize.selection import SelectionSettings, select_counters
 from uarchlab.reports.evaluation_files import evaluation_json
 from uarchlab.reports.results_page import fill_tables
@@ -62,7 +62,7 @@ def test_cases_fall_into_the_three_partitions(model_folder, dataset_folder):
     assert rows["bugs"].to_dict() == {"all": 10, "seen_variations": 6, "unseen_variations": 3, "unseen_types": 1}
     kinds = evaluation.bug_types.query("impact == 'any'").set_index("bug_type")[["unseen", "bugs", "cases"]]
     assert kinds.loc[["rob.slow", "rob.small"]].to_numpy().tolist() == [[False, 3, 6], [True, 1, 2]]
-    outcome = Outcome("cbc", evaluation_json(evaluation), None, {}, {})
+    outcome = MethodResult("cbc", evaluation_json(evaluation), {}, {})
     page = fill_tables("<!-- table: unseen_types -->\n<!-- end -->", {"tiny": [outcome]})
     assert page.splitlines()[3:-1] == ["| tiny | rob.small | 1 | 2 | 2 / 2 |"]
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from uarchlab.localize.model import Localizer
-from uarchlab.localize.paper.ipc_model import IpcModel, IpcSettings, assign_folds
+from uarchlab.localize.paper.ipc_model import IpcModel, IpcSettings, folds_of_families
 from uarchlab.localize.selection import SelectionSettings, select_counters
 from uarchlab.support.errors import InputError
 
@@ -33,7 +33,7 @@ def test_stage_two_sees_the_errors_of_models_that_never_met_the_architecture():
 
 
 def test_a_family_shares_a_fold():
-    folds = assign_folds({"b-server": "b", "a": "a", "b": "b", "a-mobile": "a"}, count=2)
+    folds = folds_of_families({"b-server": "b", "a": "a", "b": "b", "a-mobile": "a"}, count=2)
     assert folds == {"a": 0, "a-mobile": 0, "b": 1, "b-server": 1}
 
 

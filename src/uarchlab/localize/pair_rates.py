@@ -9,7 +9,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BeforeValidator
 
-from uarchlab.localize.pairs import Pair, Trace
+from uarchlab.localize.pairs import Pair, RunningTotals
 from uarchlab.localize.stalls.description import matching
 from uarchlab.traces.dataset import TOTALS, Dataset, counts, trace_starts
 
@@ -35,7 +35,7 @@ class Counters:
 
 
 @dataclass(frozen=True)
-class Rates:
+class RunRates:
     """`values` is runs x workloads x counters, per instruction. `clocks` is runs x workloads, in GHz."""
 
     counters: Counters
@@ -93,7 +93,7 @@ class Rates:
         return total * float(sign + (factor or "1")) * (self.clocks / _TICKS_PER_NANOSECOND if in_ticks else 1)
 
 
-class PairRates(Rates):
+class PairRates(RunRates):
     """Two runs: the reference, then the design."""
 
     @classmethod
@@ -107,7 +107,7 @@ class PairRates(Rates):
         return cls(counters, [pair.workload for pair in pairs], np.array(values), np.array(clocks))
 
 
-def _rates(trace: Trace, length: float, events: np.ndarray) -> np.ndarray:
+def _rates(trace: RunningTotals, length: float, events: np.ndarray) -> np.ndarray:
     sizes = np.diff(trace.instructions)
     included = np.where(trace.instructions[1:] <= length, 1, (length - trace.instructions[:-1]) / np.maximum(sizes, 1))
     return _per_instruction(included.clip(0), sizes, events[trace.rows])

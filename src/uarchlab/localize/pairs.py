@@ -17,7 +17,7 @@ _SAME_TIME = 0.01
 
 
 @dataclass(frozen=True)
-class Trace:
+class RunningTotals:
     """The counts so far at each window's edge, from 0: `mix` has a column for each count that the program alone
     decides. `rows` are the windows' places in the dataset. The rest are its measurements, NaN where unknown."""
 
@@ -44,8 +44,8 @@ class Trace:
 @dataclass(frozen=True)
 class Pair:
     workload: str
-    before: Trace
-    after: Trace
+    before: RunningTotals
+    after: RunningTotals
     clocks_differ: bool
 
     @property
@@ -129,15 +129,17 @@ def pair_traces(
     return paired
 
 
-def _traces(dataset: Dataset, description: Description) -> dict[str, dict[str, Trace]]:
+def _traces(dataset: Dataset, description: Description) -> dict[str, dict[str, RunningTotals]]:
     """By design and workload."""
     windows, names = dataset.counters, dataset.counter_names
     mix = [counts(windows, [names[at] for at in matching(count, names)]).sum(1) for count in description.mix]
     events = np.column_stack([counts(windows, TOTALS), *mix])
     edges = [*trace_starts(windows).tolist(), len(windows)]
     measured = dataset.measured[["clock_ghz", "repeats", "cpi_error", "time_error"]]
-    traces: dict[str, dict[str, Trace]] = defaultdict(dict)
+    traces: dict[str, dict[str, RunningTotals]] = defaultdict(dict)
     for ((design, workload), *figures), start, stop in zip(measured.itertuples(), edges, edges[1:], strict=False):
         so_far = np.vstack([np.zeros(events.shape[1]), events[start:stop].cumsum(0)])
-        traces[design][workload] = Trace(slice(start, stop), so_far[:, 0], so_far[:, 1], so_far[:, 2:], *figures)
+        traces[design][workload] = RunningTotals(
+            slice(start, stop), so_far[:, 0], so_far[:, 1], so_far[:, 2:], *figures
+        )
     return traces

@@ -25,12 +25,11 @@ class HoldoutResult(Settings):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class MethodResult:
     """One method on one dataset. `evaluation` is the content of its EVALUATION_FILE."""
 
     method: str
     evaluation: dict[str, Any]
-    holdout: HoldoutResult
     diagnostics: dict[str, float]
     cost: dict[str, float]
 
@@ -39,9 +38,9 @@ class Outcome:
         return self.method in ("random", "prior")
 
 
-def read_outcome(method: str, folder: Path) -> Outcome:
+def read_result(method: str, folder: Path) -> MethodResult:
     evaluation, diagnostics = _load(folder / REPORT_FOLDER / EVALUATION_FILE), _load(folder / DIAGNOSTICS_FILE)
-    return Outcome(method, evaluation, read_holdout(folder), diagnostics, read_cost(folder))
+    return MethodResult(method, evaluation, diagnostics, read_cost(folder))
 
 
 def read_holdout(folder: Path) -> HoldoutResult:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from uarchlab.localize.answers.answer import Answer, Suspect
+from uarchlab.localize.answers.answer import Answer, RankedUnit
 from uarchlab.localize.findings import PER_INSTRUCTIONS, Evidence, Place, Vote
 from uarchlab.localize.stalls.general.evidence import Change
-from uarchlab.reports.wording import NOTABLE_SCORE, figure
+from uarchlab.reports.wording import NOTABLE_SCORE, change_headline, figure
 from uarchlab.support.errors import listing
 
 _MOST_SIGNS = 2
@@ -29,7 +29,7 @@ def _show_ranking(answer: Answer) -> None:
         print((head + f"\n{'':<{len(head)}}".join(_lines(suspect) if suspect in suspects(answer) else [])).rstrip())
 
 
-def suspects(answer: Answer) -> list[Suspect]:
+def suspects(answer: Answer) -> list[RankedUnit]:
     """The ones whose evidence is shown."""
     notable = [one for one in answer.ranking[1:] if one.score >= NOTABLE_SCORE]
     return [] if answer.verdict == "no-bug" else answer.ranking[:1] + notable
@@ -72,10 +72,10 @@ def comparison(place: Place) -> str:
 
 def change_lines(change: Change) -> list[str]:
     places = (f"    {one.workload}: {figure(one.before)} before, {figure(one.after)} after" for one in change.workloads)
-    return [f"{change.meaning}, per {change.per}", f"  {change.formula}", *places]
+    return [change_headline(change), f"  {change.formula}", *places]
 
 
-def _lines(suspect: Suspect) -> Iterator[str]:
+def _lines(suspect: RankedUnit) -> Iterator[str]:
     if votes := [sign for sign in suspect.evidence if isinstance(sign, Vote) and sign.score >= NOTABLE_SCORE]:
         yield ", ".join(f"{vote.workload} {vote.score:.2f}" for vote in votes)
     for sign in suspect.evidence[:_MOST_SIGNS]:

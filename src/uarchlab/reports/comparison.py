@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from uarchlab.localize.results import Outcome
+from uarchlab.localize.results import MethodResult
 from uarchlab.reports.plots import plain_text, plot_top_k
 from uarchlab.reports.spreadsheets import write_csv
 from uarchlab.support.outputs import replacing
@@ -23,7 +23,7 @@ _COSTS = {
 
 
 @plain_text
-def write_comparison(outcomes: Sequence[Outcome], dataset: str, folder: Path) -> None:
+def write_experiments(outcomes: Sequence[MethodResult], dataset: str, folder: Path) -> None:
     """Each experiment as a plot and as the table behind it."""
     learners = [outcome for outcome in outcomes if not outcome.is_baseline] or outcomes
 

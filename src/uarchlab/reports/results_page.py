@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from uarchlab.localize.results import ALL, PARTITIONS, Outcome
+from uarchlab.localize.results import ALL, PARTITIONS, MethodResult
 from uarchlab.reports.wording import partition_title
 
-Results = Mapping[str, Sequence[Outcome]]
+Results = Mapping[str, Sequence[MethodResult]]
 
 # Carvajal Barboza et al., sections V-A, V-B and V-E, on data of their own that is not public. Their text gives no more.
 _PAPER = [
@@ -36,13 +36,13 @@ def _pair(top_1: Mapping[str, float], top_3: Mapping[str, float]) -> str:
     return f"{100 * top_1['accuracy']:.0f} / {100 * top_3['accuracy']:.0f} of {top_1['cases']}"
 
 
-def _learners(results: Results) -> Iterator[tuple[str, Outcome]]:
+def _learners(results: Results) -> Iterator[tuple[str, MethodResult]]:
     return (
         (dataset, outcome) for dataset, outcomes in results.items() for outcome in outcomes if not outcome.is_baseline
     )
 
 
-def _situations(outcomes: Iterable[Outcome]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _situations(outcomes: Iterable[MethodResult]) -> Iterator[tuple[str, dict[str, Any]]]:
     for outcome in outcomes:
         yield outcome.method, outcome.evaluation
         if regression := outcome.evaluation["regression"]:

@@ -1,5 +1,7 @@
 """The words and figures that several reports share."""
 
+from uarchlab.localize.stalls.general.evidence import Change
+
 # Suspects after the first get their evidence shown from this score on.
 NOTABLE_SCORE = 0.02
 IMPACT_TITLES = {
@@ -16,3 +18,7 @@ def partition_title(partition: str) -> str:
 def figure(count: float) -> str:
     """To three digits or more, and never with an exponent."""
     return f"{count:,.0f}" if abs(count) >= 100 else f"{count:.3g}" if abs(count) >= 0.001 else "0"
+
+
+def change_headline(change: Change) -> str:
+    return change.meaning if change.meaning.endswith(f" a {change.per}") else f"{change.meaning}, per {change.per}"

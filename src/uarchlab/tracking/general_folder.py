@@ -40,7 +40,7 @@ def write_general_model(model: GeneralModel, folder: Path) -> None:
 
 
 def _load_pyfunc(data_path: str) -> Served:
-    from uarchlab.workflows.compare import compare_designs
+    from uarchlab.workflows.compare import compare_designs  # which imports this module
 
     model = read_general_file(Path(data_path, MODEL_FILE.name))
 

@@ -5,19 +5,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from uarchlab.localize.answers.answer import answer_designs
-from uarchlab.localize.model import Localizer
 from uarchlab.tracking.request import Served, read_request
+from uarchlab.workflows.load import Model
 
 
 def _load_pyfunc(data_path: str) -> Served:
-    localizer = Localizer.load(Path(data_path))
+    model = Model.load(Path(data_path))
 
     def predict(windows: pd.DataFrame) -> pd.DataFrame:
         """From a counters table to a row for each design, with the fields of `uarchlab locate --json`."""
         with read_request(windows) as dataset:
-            answers = answer_designs(localizer, dataset)
+            answers = model.locate(dataset)
         # As objects, since pandas would turn a None into NaN, which JSON lacks.
         return pd.DataFrame(map(asdict, answers), dtype=object)
 
-    return Served(localizer, predict)
+    return Served(model, predict)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from uarchlab.localize.accounting.gem5_o3 import fullest_cycles, printed_width
 from uarchlab.localize.accounting.top_down import Breakdown, top_down
-from uarchlab.localize.pair_rates import Rates
+from uarchlab.localize.pair_rates import RunRates
 from uarchlab.localize.stalls.description import description_of
 from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.architecture_file import find_configuration, read_architecture
@@ -32,7 +32,7 @@ def breakdown(run: str | Path, dumps: str | None = None, width: int | None = Non
 def _account(run: Path, dumps: str | None, width: int | None) -> Breakdown:
     dataset = read_run(run, dumps, needs_totals=False)
     _check(run, dataset)
-    rates = Rates.of_run(dataset)
+    rates = RunRates.of_run(dataset)
     # One table of all workloads no longer tells a narrow core from one that never used its width.
     if not width and not dataset.single_run and _may_differ_in_width(rates):
         places = {workload: _place_of(workload, run) for workload in rates.workloads}
@@ -51,7 +51,7 @@ def _check(run: Path, dataset: Dataset) -> None:
         raise InputError(f"{run}: is damaged: it has negative or infinite counts of {listing(damaged, most=3)}")
 
 
-def _may_differ_in_width(rates: Rates) -> bool:
+def _may_differ_in_width(rates: RunRates) -> bool:
     fullest = fullest_cycles(rates)
     return fullest.size > 0 and len(np.unique(fullest.max(0))) > 1
 
@@ -61,7 +61,7 @@ def _place_of(workload: str, run: Path) -> Path | None:
     return places[0] if len(places) == 1 else None
 
 
-def _known_width(path: Path, dataset: Dataset, rates: Rates) -> int | None:
+def _known_width(path: Path, dataset: Dataset, rates: RunRates) -> int | None:
     """From the dataset's architectures, a simulator's configuration beside the run, or gem5's histograms."""
     if (table := dataset.architectures) is not None and "width" in table:
         declared = table["width"][table["architecture"].isin(dataset.designs["architecture"])]

@@ -2,12 +2,12 @@
 
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from uarchlab.localize.cost import model_size, stopwatch
 from uarchlab.localize.evaluation.accuracy import Evaluation, evaluate_on, score_holdout
-from uarchlab.localize.evaluation.answer_cost import answer_cost
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.results import ANSWER_COST_FILE, DIAGNOSTICS_FILE, HOLDOUT_FILE, REPORT_FOLDER
 from uarchlab.reports.evaluation_files import headline, write_evaluation
@@ -21,7 +21,7 @@ from uarchlab.tracking.record import Record
 from uarchlab.validation.checks import Failure
 from uarchlab.validation.design_checks import summarise_designs
 from uarchlab.validation.report import describe
-from uarchlab.workflows.load import load_model
+from uarchlab.workflows.load import Model, load_model
 from uarchlab.workflows.localizer_records import evaluation_metrics, localizer_experiment
 from uarchlab.workflows.logging import log_work, name_after
 from uarchlab.workflows.splitting import Splits
@@ -62,7 +62,7 @@ def evaluate(model: str | Path, dataset: str | Path, output: str | Path | None =
     return evaluation
 
 
-def write_results(localizer: Localizer, model: Path, splits: Splits, name: str, folder: Path) -> dict[str, Any]:
+def write_results(localizer: Model, model: Path, splits: Splits, name: str, folder: Path) -> dict[str, Any]:
     """Score on the validation architectures, for promotion, and on any test designs, for the record.
 
     `model` is the folder of `localizer`, and `name` the dataset's. Returns the headline figures.
@@ -71,7 +71,7 @@ def write_results(localizer: Localizer, model: Path, splits: Splits, name: str, 
     accuracy, diagnostics = {}, localizer.card.diagnostics
     with stopwatch("evaluation") as cost:
         holdout = score_holdout(localizer, splits.validation)
-        cost |= answer_cost(localizer, splits.validation) | model_size(model)
+        cost |= _answer_cost(localizer, splits.validation) | model_size(model)
         if (splits.data.designs["split"] == "test").any():
             evaluation = _test(localizer, splits.data, name, folder / REPORT_FOLDER)
             write_csv(evaluation.overall.drop_duplicates("k"), folder / "top_k.csv")
@@ -81,6 +81,15 @@ def write_results(localizer: Localizer, model: Path, splits: Splits, name: str, 
     write_json(folder / DIAGNOSTICS_FILE, diagnostics)
     write_json(folder / ANSWER_COST_FILE, cost)
     return {"validation_score": holdout.score, **accuracy, "diagnostics": diagnostics}
+
+
+def _answer_cost(localizer: Model, dataset: Dataset) -> dict[str, float]:
+    """The time that a loaded model takes to answer for one new design."""
+    design = dataset.only(dataset.designs["design"][:1])
+    design = replace(design, designs=design.designs.assign(reference=None))
+    with stopwatch("answer") as cost:
+        localizer.locate(design)
+    return cost
 
 
 def _test(localizer: Localizer, data: Dataset, name: str, report: Path | None) -> Evaluation:

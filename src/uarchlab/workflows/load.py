@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from uarchlab.localize.answers.answer import Answer, answer_prepared, check_references, prepare
+from uarchlab.localize.answers.answer import Answer, answer_designs, check_references, prepare
 from uarchlab.localize.answers.coverage import UnknownWorkloadsError
 from uarchlab.localize.answers.fallback import Fallback
 from uarchlab.localize.comparison.matching import renamed
@@ -87,7 +87,7 @@ class Model(Localizer):
             fallback = Fallback(load_general_model(), dataset)
             return dataset, [fallback.alone(name, check, self.card.workloads) for name, check in checks.items()], checks
         checks = check_references(self, dataset, tolerance)
-        answers = answer_prepared(self, prepared, {name: coverage[name] for name in coverage if name in asked}, checks)
+        answers = answer_designs(self, prepared, {name: coverage[name] for name in coverage if name in asked}, checks)
         if any(answer.unknown_workloads and answer.design in checks for answer in answers):
             fallback = Fallback(load_general_model(), dataset)
             answers = [fallback.completed(one, checks[one.design]) if one.design in checks else one for one in answers]

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import yaml
 
 import uarchlab
-from uarchlab.localize.results import TRAINING_COST_FILE, Outcome, read_outcome, total_training_cost
+from uarchlab.localize.results import TRAINING_COST_FILE, MethodResult, read_result, total_training_cost
 from uarchlab.support.digests import digest_of, folder_digest
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.outputs import write_json, write_text
@@ -104,8 +104,8 @@ def _methods() -> list[str]:
     return [*params("methods"), *params().get("ensembles", [])]
 
 
-def _outcomes(dataset: str) -> list[Outcome]:
-    return [read_outcome(method, RESULTS / dataset / method) for method in _methods()]
+def _outcomes(dataset: str) -> list[MethodResult]:
+    return [read_result(method, RESULTS / dataset / method) for method in _methods()]
 
 
 def _locked() -> dict[str, Any]:
@@ -232,9 +232,9 @@ def _evaluate(dataset: str, method: str, splits: "Splits", model: "Model") -> No
 
 @stage
 def compare(dataset: str) -> None:
-    from uarchlab.reports.comparison import write_comparison
+    from uarchlab.reports.comparison import write_experiments
 
-    write_comparison(_outcomes(dataset), dataset, EXPERIMENTS / dataset)
+    write_experiments(_outcomes(dataset), dataset, EXPERIMENTS / dataset)
 
 
 @stage

@@ -7,7 +7,7 @@ from localize.accounting.o3_runs import blocked, counters_of, flat_out, icache_m
 from uarchlab.localize.accounting.causes import Cause
 from uarchlab.localize.accounting.loss import UNEXPLAINED, split_loss
 from uarchlab.localize.accounting.top_down import top_down
-from uarchlab.localize.pair_rates import PairRates, Rates
+from uarchlab.localize.pair_rates import PairRates, RunRates
 
 WORK = flat_out(2500)
 
@@ -99,7 +99,7 @@ def test_any_counts_give_causes_that_add_up_and_shares_of_a_whole(seed):
     rates = PairRates(one.counters, list("abcdefghijklmnopqrst"), values, np.ones(shape[:2]))
     assert sum(loss.cycles for loss in split_loss(rates, "gem5")) == pytest.approx(rates.cpi[1] - rates.cpi[0])
 
-    found = top_down(Rates(rates.counters, rates.workloads, values[:1], rates.clocks[:1]), "gem5")
+    found = top_down(RunRates(rates.counters, rates.workloads, values[:1], rates.clocks[:1]), "gem5")
     assert len(found.top_down) > 5
     for workload, shares in found.top_down.items():
         assert sum(shares.values()) == pytest.approx(1)

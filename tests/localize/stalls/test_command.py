@@ -10,6 +10,7 @@ from samples import save_tables
 from toy_pipeline import DESCRIPTION, design, outcome, run
 
 import uarchlab
+from uarchlab.localize.method import make_method
 from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.storage import write_dataset
@@ -103,3 +104,8 @@ def test_a_changed_model_file_is_refused(model):
     path.write_text(path.read_text().replace('"front",', "", 1))
     with pytest.raises(InputError, match="the model is damaged"):
         Model.load(Path("model"))
+
+
+def test_the_setting_least_slowdown_points_to_the_option_that_replaced_it(caplog):
+    make_method("stalls", {"least_slowdown": 0.01}, seed=0)
+    assert "locate --tolerance" in caplog.text

@@ -6,7 +6,7 @@ from simulator.core.handmade import CODE, DATA, Op, architecture_with, count
 
 import uarchlab
 from uarchlab.localize.accounting.top_down import top_down
-from uarchlab.localize.pair_rates import Counters, Rates
+from uarchlab.localize.pair_rates import Counters, RunRates
 from uarchlab.traces.simulated.tables import label, to_dataset
 from uarchlab.traces.storage import write_dataset
 from uarchsim.simulation import COUNTER_NAMES
@@ -52,5 +52,5 @@ def test_a_kernels_bottleneck_takes_most_of_the_slots(bottleneck, tmp_path):
 def test_the_counters_alone_tell_the_width(width):
     counts = count(loop(lambda _: [Op()] * 15), width=width, alus=width)
     values = np.array([[list(counts.values())]]) / counts["instructions"]
-    basis = top_down(Rates(Counters(COUNTER_NAMES), ["kernel"], values, np.ones((1, 1))), "core").basis["kernel"]
+    basis = top_down(RunRates(Counters(COUNTER_NAMES), ["kernel"], values, np.ones((1, 1))), "core").basis["kernel"]
     assert (basis.width, basis.estimate) == (width, False)

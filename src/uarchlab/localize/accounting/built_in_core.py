@@ -4,14 +4,14 @@ import numpy as np
 
 from uarchlab.localize.accounting.account import Account, Stack, added, at_most, fill_cycles, in_order, ratio, total
 from uarchlab.localize.accounting.causes import Cause
-from uarchlab.localize.pair_rates import Rates
+from uarchlab.localize.pair_rates import RunRates
 
 NEEDS = ["rename.active_cycles", "fetch.active_cycles"]
 
 _USUAL_WIDTH = 4
 
 
-def account(rates: Rates, width: int | None) -> Account:
+def account(rates: RunRates, width: int | None) -> Account:
     count, assumes = rates.count, ""
     if not width:
         width, is_certain = _width_in_use(rates)
@@ -45,7 +45,7 @@ def account(rates: Rates, width: int | None) -> Account:
     return Account(method, rates.cpi, stack, misses, exposed, squashes, width=width, assumes=assumes)
 
 
-def _idle(rates: Rates) -> Stack:
+def _idle(rates: RunRates) -> Stack:
     """The simulator fetches no wrong path, so rename is idle where a real core would rename one. Once that path would
     have filled the window, a real core would be stalled by its back end."""
     count = rates.count
@@ -63,7 +63,7 @@ def _idle(rates: Rates) -> Stack:
     return added(starved, {Cause.FETCH_LATENCY: (idle - total(starved)).clip(0)})
 
 
-def _width_in_use(rates: Rates) -> tuple[int, bool]:
+def _width_in_use(rates: RunRates) -> tuple[int, bool]:
     """A stage passes on the width in a full cycle, and between one instruction and one fewer in any other. That
     bounds the width from both sides. Returns it, and whether the bounds leave no other."""
     lowest, highest = 1.0, np.inf

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from uarchlab.localize.accounting.account import Account, Stack, in_order, ratio, total, within
 from uarchlab.localize.accounting.causes import CATEGORIES, Cause
-from uarchlab.localize.pair_rates import Rates, Sums
+from uarchlab.localize.pair_rates import RunRates, Sums
 from uarchlab.support.errors import InputError
 from uarchlab.support.settings import Settings
 from uarchsim.typed_yaml import read_yaml
@@ -23,13 +23,13 @@ class Quantity(Settings):
     share: str | None = None
     of: str | None = None
 
-    def is_measured(self, rates: Rates) -> bool:
+    def is_measured(self, rates: RunRates) -> bool:
         """Later terms of `count` are corrections, which may be missing."""
         if self.count and np.isnan(rates.sum(_for_width(self.count, 1))).any():
             return False
         return all(rates.has(text).all() for text in (self.share, self.of) if text)
 
-    def value(self, rates: Rates, width: int | None) -> np.ndarray:
+    def value(self, rates: RunRates, width: int | None) -> np.ndarray:
         count = rates.count(_for_width(self.count, width or 1)) if self.count else np.ones_like(rates.cpi)
         return count * ratio(rates.count(self.share), rates.count(self.of)) if self.share and self.of else count
 
@@ -60,12 +60,12 @@ class AccountFormula(Settings):
     assumes: str = ""
     losses_only: bool = Field(False, description="whether it leaves too much open for a top-down account")
 
-    def suits(self, rates: Rates) -> np.ndarray:
+    def suits(self, rates: RunRates) -> np.ndarray:
         """Runs x workloads."""
         measured = np.all([rates.has(text) for text in self.needs], axis=0)
         return measured & (self._misfits(rates).min(0) <= self.within) if self.all_slots else measured
 
-    def account(self, rates: Rates, width: int | None) -> Account:
+    def account(self, rates: RunRates, width: int | None) -> Account:
         width = (width or self._likeliest_width(rates)) if self.widths else None
         slots = (_measured(self.slots, rates) or self.slots[-1]).value(rates, width)
         # perf records no cycles for a top-down metric that needs none.
@@ -91,10 +91,10 @@ class AccountFormula(Settings):
             self.name, cpi, stack, penalties, exposed, {}, self.remainder, width, self.assumes.format(width=width)
         )
 
-    def _likeliest_width(self, rates: Rates) -> int:
+    def _likeliest_width(self, rates: RunRates) -> int:
         return self.widths[self._misfits(rates).sum((1, 2)).argmin() if self.all_slots else 0]
 
-    def _misfits(self, rates: Rates) -> np.ndarray:
+    def _misfits(self, rates: RunRates) -> np.ndarray:
         """Widths x runs x workloads."""
         return abs(np.subtract.outer(self.widths, ratio(rates.count(self.all_slots or "cycles"), rates.cpi)))
 
@@ -115,7 +115,7 @@ def _for_width(text: str, width: int) -> str:
     return text.format(slot=f"{1 / width:.17f}")
 
 
-def _measured(choices: list[Quantity], rates: Rates) -> Quantity | None:
+def _measured(choices: list[Quantity], rates: RunRates) -> Quantity | None:
     return next((quantity for quantity in choices if quantity.is_measured(rates)), None)
 
 

@@ -18,7 +18,7 @@ from uarchlab.localize.accounting.account import (
     total,
 )
 from uarchlab.localize.accounting.causes import Cause
-from uarchlab.localize.pair_rates import Counters, Rates
+from uarchlab.localize.pair_rates import Counters, RunRates
 
 NEEDS = ["rename.renamedInsts", "rename.runCycles + rename.unblockCycles", "commit.numCommittedDist::[1-9]*"]
 # Each has a bucket for every count from 0 to its stage's width.
@@ -41,7 +41,7 @@ _LOAD_MISS_TIME = [
 ]
 
 
-def account(rates: Rates, width: int | None) -> Account:
+def account(rates: RunRates, width: int | None) -> Account:
     width = width or _width_in_use(rates)
     count = rates.count
     renamed, retired = count("rename.renamedInsts") / width, _retired(rates) / width
@@ -77,25 +77,25 @@ def printed_width(counters: Counters) -> int | None:
     return min((max(buckets) for name in _HISTOGRAMS if (buckets := counters.buckets(name))), default=None)
 
 
-def _width_in_use(rates: Rates) -> int:
+def _width_in_use(rates: RunRates) -> int:
     """The narrower of fetch and commit, by their fullest cycles. Two runs share the wider one's, so that a stage
     that has lost lanes shows as the bottleneck that it is."""
     return max(1, int(fullest_cycles(rates).max(2).min(0).max()))
 
 
-def fullest_cycles(rates: Rates) -> np.ndarray:
+def fullest_cycles(rates: RunRates) -> np.ndarray:
     """Stages x runs x workloads: the most instructions that fetch and commit passed on in a cycle."""
     stages = filter(None, map(rates.counters.buckets, _HISTOGRAMS[:2]))
     return np.array([((rates.values[..., list(stage.values())] > 0) * list(stage)).max(2) for stage in stages])
 
 
-def _retired(rates: Rates) -> np.ndarray:
+def _retired(rates: RunRates) -> np.ndarray:
     """Micro-operations, from the histogram that every version has."""
     buckets = rates.counters.buckets("commit.numCommittedDist")
     return np.nan_to_num(rates.values[..., list(buckets.values())]) @ np.array(list(buckets))
 
 
-def _full_events(rates: Rates) -> Stack:
+def _full_events(rates: RunRates) -> Stack:
     return {
         Cause.REORDER_BUFFER: rates.count("rename.ROBFullEvents"),
         Cause.ISSUE_QUEUE: rates.count("rename.IQFullEvents"),
@@ -105,7 +105,7 @@ def _full_events(rates: Rates) -> Stack:
     }
 
 
-def _partly_filled(rates: Rates, empty: np.ndarray, width: int) -> tuple[Stack, Stack]:
+def _partly_filled(rates: RunRates, empty: np.ndarray, width: int) -> tuple[Stack, Stack]:
     """The empty slots of the cycles in which rename ran: those of the front end, and those of the back end.
 
     Each `FullEvent` is one such cycle, cut short. In the others, rename got groups of the size that decode made.
@@ -120,7 +120,7 @@ def _partly_filled(rates: Rates, empty: np.ndarray, width: int) -> tuple[Stack, 
     return {Cause.FETCH_BANDWIDTH: supply}, stalls | {Cause.RENAME_BANDWIDTH: behind}
 
 
-def _blocked(rates: Rates) -> Stack:
+def _blocked(rates: RunRates) -> Stack:
     """Rename stays blocked while dispatch is, or while the reorder buffer or the issue queue is full. For the other
     structures it tries again in every cycle."""
     count, events = rates.count, _full_events(rates)
@@ -141,7 +141,7 @@ def _blocked(rates: Rates) -> Stack:
     return added(by_dispatch, in_proportion(window, (blocked - total(by_dispatch)).clip(0)))
 
 
-def _idle(rates: Rates) -> tuple[Stack, np.ndarray]:
+def _idle(rates: RunRates) -> tuple[Stack, np.ndarray]:
     """The cycles in which rename was given nothing, and apart from them those that only follow its own stalls: the
     stages before it restart one by one, which takes about as long as decode needs to empty its skid buffer."""
     count = rates.count
@@ -157,7 +157,7 @@ def _idle(rates: Rates) -> tuple[Stack, np.ndarray]:
     return starved, starved.pop(Cause.BACKEND_BOUND)
 
 
-def _load_miss_time(rates: Rates) -> np.ndarray:
+def _load_miss_time(rates: RunRates) -> np.ndarray:
     if not rates.first_measured(["dcache.demandAccesses::total", *_LOAD_MISS_TIME]):
         return rates.count("lsq0.loadToUse::sum")  # with no cache, every load goes to memory
     return rates.count(rates.first_measured(_LOAD_MISS_TIME) or _LOAD_MISS_TIME[-1])

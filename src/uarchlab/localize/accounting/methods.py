@@ -7,15 +7,15 @@ import numpy as np
 from uarchlab.localize.accounting import built_in_core, gem5_o3
 from uarchlab.localize.accounting.account import Account
 from uarchlab.localize.accounting.formula import built_in_formulas
-from uarchlab.localize.pair_rates import Rates
+from uarchlab.localize.pair_rates import RunRates
 
-Method = Callable[[Rates, int | None], Account]
+Method = Callable[[RunRates, int | None], Account]
 
 _AT_RENAME = {"gem5": (gem5_o3.NEEDS, gem5_o3.account), "core": (built_in_core.NEEDS, built_in_core.account)}
 
 
 def accounts(
-    rates: Rates, source: str, width: int | None = None, for_losses: bool = False
+    rates: RunRates, source: str, width: int | None = None, for_losses: bool = False
 ) -> Iterator[tuple[np.ndarray, Account]]:
     """Each account with the positions of its workloads. A workload that no method suits is in none."""
     waiting = np.count_nonzero(rates.cpi <= 0, axis=0) == 0
@@ -28,7 +28,7 @@ def accounts(
             return
 
 
-def _methods(rates: Rates, source: str, for_losses: bool) -> Iterator[tuple[np.ndarray, Method]]:
+def _methods(rates: RunRates, source: str, for_losses: bool) -> Iterator[tuple[np.ndarray, Method]]:
     """The best first, each with the runs and workloads that have its counters."""
     if source in _AT_RENAME:
         needs, method = _AT_RENAME[source]

@@ -10,7 +10,7 @@ from uarchlab.localize.accounting.account import Account, added, total, within
 from uarchlab.localize.accounting.causes import CATEGORIES
 from uarchlab.localize.accounting.formula import built_in_formulas
 from uarchlab.localize.accounting.methods import accounts
-from uarchlab.localize.pair_rates import Rates
+from uarchlab.localize.pair_rates import RunRates
 
 Shares = dict[str, float]
 
@@ -45,7 +45,7 @@ class Breakdown:
         return cls(*tables)
 
 
-def top_down(rates: Rates, source: str, width: int | None = None) -> Breakdown:
+def top_down(rates: RunRates, source: str, width: int | None = None) -> Breakdown:
     first, second, bases = {}, {}, {}
     for rows, account in accounts(rates, source, width):
         categories = _top_level(account)

@@ -22,7 +22,7 @@ _MOST_VOTES = 3
 
 
 @dataclass(frozen=True)
-class Suspect:
+class RankedUnit:
     unit: str
     score: float
     evidence: Sequence[Evidence | Vote | Change]
@@ -38,7 +38,7 @@ class Answer:
     verdict: str
     reason: str
     bug_probability: float | None
-    ranking: list[Suspect]
+    ranking: list[RankedUnit]
     missing_workloads: list[str]
     unknown_workloads: list[str]
     missing_counters: list[str]
@@ -47,12 +47,7 @@ class Answer:
     unchecked: list[str]
 
 
-def answer_designs(localizer: Localizer, dataset: Dataset) -> list[Answer]:
-    run, coverage = prepare(localizer, dataset)
-    return answer_prepared(localizer, run, coverage, check_references(localizer, dataset, Tolerance()))
-
-
-def answer_prepared(
+def answer_designs(
     localizer: Localizer, run: Dataset, coverage: Mapping[str, Coverage], checks: Mapping[str, RegressionCheck]
 ) -> list[Answer]:
     """For the designs that `coverage` names."""
@@ -105,7 +100,7 @@ def _answer(
     for unit in sorted(classes.keys() - {BUG_FREE}, key=lambda unit: (-classes[unit], unit)):
         strongest = sorted(votes.get(unit, {}).items(), key=lambda vote: -vote[1])[:_MOST_VOTES]
         ranking.append(
-            Suspect(unit, classes[unit], evidence[unit] if evidence else [Vote(*vote) for vote in strongest])
+            RankedUnit(unit, classes[unit], evidence[unit] if evidence else [Vote(*vote) for vote in strongest])
         )
     uncounted = units_without_counters(localizer, coverage)
     if check:

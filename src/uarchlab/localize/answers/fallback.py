@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
-from uarchlab.localize.answers.answer import Answer, Suspect
+from uarchlab.localize.answers.answer import Answer, RankedUnit
 from uarchlab.localize.findings import rounded
 from uarchlab.localize.pair_rates import Counters, PairRates
 from uarchlab.localize.slowdown import RegressionCheck
@@ -32,19 +32,19 @@ class Fallback:
         answer = Answer(design, check.verdict.word, check.verdict.reason, None, [], **lacks, unchecked=check.unchecked)
         return self.completed(answer, check)
 
-    def _rank(self, own: list[Suspect], check: RegressionCheck, unknown: Collection[str]) -> list[Suspect]:
+    def _rank(self, own: list[RankedUnit], check: RegressionCheck, unknown: Collection[str]) -> list[RankedUnit]:
         pairs = [pair for pair in check.pairs if pair.workload in unknown]
         lost = sum(max(pair.slowdown, 0) for pair in pairs)
         if not lost or not (general := self.model.rank(PairRates.of(pairs, self.events, self.counters), self.source)):
             return own
         share = lost / sum(max(pair.slowdown, 0) for pair in check.pairs) if own else 1
-        others = [Suspect(one.unit, one.score, one.evidence) for one in general]
+        others = [RankedUnit(one.unit, one.score, one.evidence) for one in general]
         return _mixture([(1 - share, own), (share, others)])
 
 
-def _mixture(rankings: list[tuple[float, list[Suspect]]]) -> list[Suspect]:
+def _mixture(rankings: list[tuple[float, list[RankedUnit]]]) -> list[RankedUnit]:
     """A unit's evidence is that of the ranking that gives it most."""
-    parts: dict[str, list[Suspect]] = defaultdict(list)
+    parts: dict[str, list[RankedUnit]] = defaultdict(list)
     for share, ranking in rankings:
         total = sum(suspect.score for suspect in ranking) or 1
         for suspect in ranking:

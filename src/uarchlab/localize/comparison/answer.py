@@ -1,7 +1,7 @@
 """How much slower the runs after are than the runs before, where the time went, and what did it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from uarchlab.localize.comparison.causes import Part, split_slowdown
 from uarchlab.localize.comparison.differences import Difference, cpu_difference, run_differences
@@ -26,7 +26,7 @@ class Inputs:
     weights: str | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Comparison:
     """`ranking` lists the units, best first, and is empty unless something got slower. `unseen_units` could not be
     ranked, for want of counters; where none could, `moved` has the counters that moved most. `unchecked` says what
@@ -35,15 +35,15 @@ class Comparison:
 
     verdict: str
     reason: str
-    suite: SuiteResult | None
+    suite: SuiteResult | None = None
     workloads: list[WorkloadResult]
-    causes: list[Part]
-    ranking: list[Suspect]
-    unseen_units: list[str]
-    moved: list[Change]
+    causes: list[Part] = field(default_factory=list)
+    ranking: list[Suspect] = field(default_factory=list)
+    unseen_units: list[str] = field(default_factory=list)
+    moved: list[Change] = field(default_factory=list)
     differences: list[Difference]
     unchecked: list[str]
-    notes: list[str]
+    notes: list[str] = field(default_factory=list)
     model: str
     inputs: Inputs
 
@@ -62,15 +62,9 @@ def compare_runs(
     answer = Comparison(
         verdict=check.verdict.word,
         reason=check.verdict.reason,
-        suite=None,
         workloads=workload_results(check, weights),
-        causes=[],
-        ranking=[],
-        unseen_units=[],
-        moved=[],
         differences=run_differences(check, description),
         unchecked=check.unchecked,
-        notes=[],
         model=model_name,
         inputs=inputs,
     )

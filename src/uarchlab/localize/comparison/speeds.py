@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from uarchlab.localize.pairs import Pair, Trace
+from uarchlab.localize.pairs import Pair, RunningTotals
 from uarchlab.localize.slowdown import RegressionCheck
 from uarchlab.localize.suite import Suite, Weight
 
@@ -22,7 +22,7 @@ class Speed:
 
 
 @dataclass(frozen=True)
-class Run(Speed):
+class RunSpeed(Speed):
     """The counts are the whole run's. The speed is that of the instructions that both runs have."""
 
     instructions: float
@@ -37,8 +37,8 @@ class WorkloadResult:
     workload: str
     status: str
     slowdown: float | None
-    before: Run | None
-    after: Run | None
+    before: RunSpeed | None
+    after: RunSpeed | None
     weight: float | None
     causes: dict[str, float]
 
@@ -90,15 +90,15 @@ def suite_result(suite: Suite, is_weighted: bool) -> SuiteResult:
     return SuiteResult(suite.slowdown, overall[0], overall[1], sorted(programs, key=lambda one: -one.slowdown))
 
 
-def _runs(pair: Pair) -> tuple[Run, Run]:
+def _runs(pair: Pair) -> tuple[RunSpeed, RunSpeed]:
     return _run(pair.before, pair.length), _run(pair.after, pair.length)
 
 
-def _run(trace: Trace, shared: float | None = None) -> Run:
+def _run(trace: RunningTotals, shared: float | None = None) -> RunSpeed:
     instructions = shared or trace.length
     cycles = trace.until(instructions, trace.cycles)
     seconds = _known(cycles / (_HERTZ * trace.clock_ghz))
-    return Run(instructions / cycles, seconds, trace.length, float(trace.cycles[-1]), _known(trace.clock_ghz))
+    return RunSpeed(instructions / cycles, seconds, trace.length, float(trace.cycles[-1]), _known(trace.clock_ghz))
 
 
 def _known(value: float) -> float | None:

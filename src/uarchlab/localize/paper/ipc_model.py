@@ -58,7 +58,7 @@ class IpcModel:
         return predicted - _ipc(windows)
 
 
-def assign_folds(families: Mapping[str, str], count: int) -> dict[str, int]:
+def folds_of_families(families: Mapping[str, str], count: int) -> dict[str, int]:
     """Each architecture's fold, given its family. A family shares a fold."""
     names = sorted(set(families.values()))
     return {architecture: names.index(family) % count for architecture, family in sorted(families.items())}

@@ -11,7 +11,7 @@ from pydantic import Field
 from scipy.signal import resample
 
 from uarchlab.localize.method import Method, Scores, is_of_class
-from uarchlab.localize.paper.ipc_model import IpcModel, IpcSettings, assign_folds
+from uarchlab.localize.paper.ipc_model import IpcModel, IpcSettings, folds_of_families
 from uarchlab.localize.paper.networks import Networks, NetworkSettings
 from uarchlab.localize.paper.regression import Regressor
 from uarchlab.localize.selection import Selection
@@ -60,7 +60,7 @@ class P2bc(Method):
                 "p2bc needs bug-free training designs of two or more architectures, with the `architecture` "
                 "column filled in; cbc needs none"
             )
-        self.folds = assign_folds(families.to_dict(), self.settings.ipc.folds)
+        self.folds = folds_of_families(families.to_dict(), self.settings.ipc.folds)
         self.ipc_models = {}
         self.grow(training, selection)
 

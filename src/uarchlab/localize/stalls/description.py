@@ -50,7 +50,7 @@ class Description(Settings):
         return cls.parse(read_yaml(path, "signals: [...]", InputError), path)
 
     def check(self, counters: Sequence[str], units: Collection[str]) -> None:
-        """Refuse a user's description with slips that would silently switch its signals off."""
+        """Refuse a user's description with typos that would silently switch its signals off."""
         named = {*units, *(signal.unit for signal in self.signals)} - {BUG_FREE}
         for signal in self.signals:
             causes = [split_factor(cause)[0] for cause in signal.given]

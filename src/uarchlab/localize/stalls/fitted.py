@@ -10,7 +10,7 @@ from uarchlab.localize.stalls.cases import Cases
 from uarchlab.localize.stalls.classifier import Classifier
 from uarchlab.localize.stalls.counter_statistics import COMMON, CounterStatistics
 from uarchlab.localize.stalls.description import Description
-from uarchlab.localize.stalls.noise import estimate_noise
+from uarchlab.localize.stalls.noise import count_noise
 from uarchlab.localize.stalls.parameters import Parameter
 from uarchlab.localize.stalls.rates import Rates
 from uarchlab.localize.stalls.signal_model import Residual, SignalModel, needed_parameters
@@ -79,7 +79,7 @@ class Fitted(Stored):
 
     def assess(self, rates: Rates, references: Rates | None, least_noise: float) -> Assessment:
         """Either all of the designs declare their parameters, or none does."""
-        noise = estimate_noise(self.statistics, self.signal_models, rates, references, self.exact)
+        noise = count_noise(self.statistics, self.signal_models, rates, references, self.exact)
         cases = Cases(rates, references, noise, least_noise)
         classifier = self.classifiers[
             "paired" if references else "declared" if self.declares(rates).all() else "undeclared"

@@ -16,7 +16,7 @@ _NEGLIGIBLE = 1e-3
 _POOLING = {"sum": 1.0, "ratio": 0.03, "bound": 0}
 
 
-class Cause(Stored):
+class Term(Stored):
     counters: list[int]
     parameter: Parameter | None = None
     power: int = 1
@@ -31,17 +31,17 @@ class Cause(Stored):
         size = np.exp(self.parameter.encode(rates.parameters)) - self.less / (self.parameter.usual or 1)
         return np.maximum(size, 1e-3) ** self.power
 
-    def loosest(self) -> "Cause":
+    def loosest(self) -> "Term":
         if not self.parameter:
             return self
         sizes = np.maximum([self.parameter.lowest - self.less, self.parameter.highest - self.less], 1e-3)
-        return Cause(counters=self.counters, weight=(sizes**self.power).max())
+        return Term(counters=self.counters, weight=(sizes**self.power).max())
 
 
 class Formula(Stored):
     signal: Signal
     counters: list[int]
-    causes: list[Cause]
+    causes: list[Term]
     parameters: list[Parameter]
 
     @classmethod
@@ -50,10 +50,10 @@ class Formula(Stored):
         causes, unsized = [], False
         for text in signal.given:
             count, name, power, less = split_factor(text)
-            cause = Cause(counters=matching(count, counters))
+            cause = Term(counters=matching(count, counters))
             if (parameter := known.get(name or "")) and not parameter.choices:
                 weight = (parameter.usual or 1) ** power
-                cause = Cause(counters=cause.counters, parameter=parameter, power=power, less=less, weight=weight)
+                cause = Term(counters=cause.counters, parameter=parameter, power=power, less=less, weight=weight)
             elif name:
                 unsized = True
             if cause.counters and cause not in causes:
@@ -67,7 +67,7 @@ class Formula(Stored):
         """For designs that declare none. A bound is then the loosest that any training design has."""
         causes = [cause.loosest() for cause in self.causes]
         if self.signal.scale != "bound":
-            causes = [Cause(counters=list(each)) for each in dict.fromkeys(tuple(cause.counters) for cause in causes)]
+            causes = [Term(counters=list(each)) for each in dict.fromkeys(tuple(cause.counters) for cause in causes)]
         return self.model_copy(update={"causes": causes, "parameters": []})
 
     @property

@@ -35,7 +35,7 @@ class StallsSettings(Settings):
         if not isinstance(values, dict):
             return values
         if values.get("least_slowdown", 0.0005) != 0.0005:
-            logging.getLogger(__name__).warning("least_slowdown is not used; give `locate --error_model` in its place")
+            logging.getLogger(__name__).warning("least_slowdown is not used; give `locate --tolerance` in its place")
         return {key: value for key, value in values.items() if key != "least_slowdown"}
 
 

@@ -17,7 +17,7 @@ _FEWEST_ACCOUNTS = 5
 USUAL_NOISE = 0.03
 
 
-def estimate_noise(
+def count_noise(
     statistics: CounterStatistics,
     signal_models: Sequence[SignalModel],
     rates: Rates,

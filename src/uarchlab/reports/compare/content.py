@@ -6,7 +6,6 @@ from uarchlab.localize.accounting.loss import UNEXPLAINED
 from uarchlab.localize.comparison.answer import Comparison
 from uarchlab.localize.comparison.differences import Difference
 from uarchlab.localize.comparison.speeds import Speed
-from uarchlab.localize.stalls.general.evidence import Change
 from uarchlab.localize.stalls.general.model import Suspect
 from uarchlab.reports.wording import NOTABLE_SCORE, figure
 from uarchlab.support.errors import listing
@@ -25,7 +24,7 @@ _TIME_UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     """`size` is the slowdown that a bar may show."""
 
     cells: list[str]
@@ -38,7 +37,7 @@ class Table:
     """The first column holds names, and the others figures. `more` says what is left out."""
 
     header: list[str]
-    rows: list[Row]
+    rows: list[TableRow]
     more: str = ""
 
 
@@ -49,10 +48,10 @@ def speed_table(answer: Comparison, most: int | None) -> Table | None:
         return None
     is_timed = all(before.seconds and after.seconds for _, before, after in known)
 
-    def row(name: str, before: Speed, after: Speed, slowdown: float | None, is_total: bool = False) -> Row:
+    def row(name: str, before: Speed, after: Speed, slowdown: float | None, is_total: bool = False) -> TableRow:
         cells = [name, _ipc(before.ipc), _ipc(after.ipc)]
         cells += [_time(before.seconds or 0), _time(after.seconds or 0)] if is_timed else []
-        return Row([*cells, "not compared" if slowdown is None else percent(slowdown)], slowdown, is_total)
+        return TableRow([*cells, "not compared" if slowdown is None else percent(slowdown)], slowdown, is_total)
 
     rows = [
         row(one.workload + ("" if one.weight is None else f" (weight {one.weight:.3g})"), before, after, one.slowdown)
@@ -95,8 +94,10 @@ def cause_table(answer: Comparison) -> Table | None:
     rest = [sum(part for cause, part in parts.items() if cause not in shown) for parts in columns]
     if max(map(abs, rest)) > _VISIBLE_CHANGE:
         figures["all others"] = rest
-    rows = [Row([cause, *map(percent, parts)], parts[-1]) for cause, parts in figures.items()]
-    return Table(header, [*rows, Row(["in all", *(percent(sum(parts.values())) for parts in columns)], None, True)])
+    rows = [TableRow([cause, *map(percent, parts)], parts[-1]) for cause, parts in figures.items()]
+    return Table(
+        header, [*rows, TableRow(["in all", *(percent(sum(parts.values())) for parts in columns)], None, True)]
+    )
 
 
 def difference_table(answer: Comparison, most: int | None) -> Table | None:
@@ -104,7 +105,7 @@ def difference_table(answer: Comparison, most: int | None) -> Table | None:
     rows = []
     for kind, share in {"cpu": 1, "clock": 1, "parameter": 1, "code": 2}.items():
         differences = [one for one in answer.differences if one.kind == kind][: most and most // share]
-        rows += [Row([_name(one), _value(one.before), _value(one.after)]) for one in differences]
+        rows += [TableRow([_name(one), _value(one.before), _value(one.after)]) for one in differences]
     more = _more(len(answer.differences) - len(rows), "difference")
     return Table(["what", "before", "after"], rows, more) if rows else None
 
@@ -120,10 +121,6 @@ def first_suspect(answer: Comparison) -> str:
         return ""
     first = answer.ranking[0]
     return f"Most likely in {first.unit} ({first.part}), with a score of {first.score:.2f}"
-
-
-def headline(change: Change) -> str:
-    return change.meaning if change.meaning.endswith(f" a {change.per}") else f"{change.meaning}, per {change.per}"
 
 
 def notes(answer: Comparison) -> list[str]:

@@ -7,7 +7,7 @@ from uarchlab.localize.comparison.answer import Comparison
 from uarchlab.reports.compare import content
 from uarchlab.reports.compare.markdown import MARKDOWN_START, as_markdown
 from uarchlab.reports.templates import check_page_name, check_report_name, page_templates
-from uarchlab.reports.wording import figure
+from uarchlab.reports.wording import change_headline, figure
 from uarchlab.support.errors import InputError
 from uarchlab.support.outputs import replacing_file
 
@@ -30,4 +30,4 @@ def write_comparison(answer: Comparison, markdown: Path | None, html: Path | Non
 
 def _as_page(answer: Comparison) -> str:
     template = page_templates(Path(__file__).parents[1]).get_template("compare/page.html")
-    return template.render(answer=answer, content=content, figure=figure)
+    return template.render(answer=answer, content=content, figure=figure, headline=change_headline)

@@ -7,7 +7,7 @@ from uarchlab.localize.comparison.answer import Comparison
 from uarchlab.localize.stalls.general.evidence import Change
 from uarchlab.reports.compare import content
 from uarchlab.reports.compare.content import SHORT, Table, printable
-from uarchlab.reports.wording import figure
+from uarchlab.reports.wording import change_headline, figure
 
 MARKDOWN_START = "<!-- uarchlab compare -->"
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
@@ -58,4 +58,4 @@ def _changes(changes: Sequence[Change]) -> Iterator[str]:
     for change in changes:
         counts = ", ".join(f"{one.workload} {figure(one.before)} → {figure(one.after)}" for one in change.workloads)
         formula = f" (`{change.formula}`)" * (change.formula != change.meaning)
-        yield f"- {_text(content.headline(change))}{formula}, before → after: {_text(counts)}"
+        yield f"- {_text(change_headline(change))}{formula}, before → after: {_text(counts)}"

@@ -7,7 +7,7 @@ from uarchlab.localize.comparison.answer import Comparison
 from uarchlab.localize.stalls.general.evidence import Change
 from uarchlab.reports.compare import content
 from uarchlab.reports.compare.content import SHORT, Table, printable
-from uarchlab.reports.wording import figure
+from uarchlab.reports.wording import change_headline, figure
 
 _INDENT, _WIDTH = "  ", 95
 # The first suspect, and each of the others, gets so many of its counts printed.
@@ -51,7 +51,7 @@ def _suspects(answer: Comparison) -> Iterator[str]:
 
 def _changes(changes: Sequence[Change]) -> Iterator[str]:
     for change in changes:
-        yield content.headline(change)
+        yield change_headline(change)
         yield _INDENT + ", ".join(
             f"{counts.workload} {figure(counts.before)} -> {figure(counts.after)}" for counts in change.workloads
         )
