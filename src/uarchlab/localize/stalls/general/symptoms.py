@@ -9,7 +9,7 @@ from uarchlab.localize.stalls.general.fault_table import Symptom
 
 # Shares of the reference's cycles. Any change of timing moves a workload by this much, so a smaller loss is rounded
 # up to it, and a count that costs less is as good as none.
-NEGLIGIBLE = 0.002
+NEGLIGIBLE = 0.001
 # The last bucket of a histogram is in use if it holds this share of the samples.
 _LEAST_PEAK = 0.002
 # No line fits better than to a tenth of the excess, so workloads that all lose alike follow nothing.

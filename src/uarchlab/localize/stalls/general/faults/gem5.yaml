@@ -236,22 +236,29 @@ symptoms:
     least: 1
 
   # Memory
-  hit_time:
-    meaning: cycles from a load's issue to its data, beyond the time of the misses
-    count: lsq0.loadToUse::sum - dcache.ReadReq.missLatency::total in ticks
+  load_time:
+    meaning: cycles from a load's issue to its data
+    count: lsq0.loadToUse::sum
     per: [lsq0.loadToUse::total, lsq0.loadToUse::samples]
     least: 0.2
     cost: 2
+  miss_time:
+    meaning: cycles that data accesses spent on misses
+    count: dcache.demandMissLatency::total in ticks
+    least: 0.02
   dcache_misses:
-    meaning: L1 data cache misses, with those that a prefetch saved
+    meaning: lines that the L1 data cache had to fetch, on a miss or by a prefetch that was used
     count:
-      - dcache.demandMshrMisses::total + dcache.prefetcher.pfUseful
+      - dcache.overallMshrMisses::total - dcache.prefetcher.pfUnused
+      - dcache.demandMshrMisses::total
       - dcache.demandMisses::total
-    cost: 20
+    cost: 40
+    least: 0.2
   l2_misses:
-    meaning: L2 misses, with those that a prefetch saved
+    meaning: lines that the L2 had to fetch, on a miss or by a prefetch that was used
     count:
-      - l2.demandMshrMisses::total + l2.prefetcher.pfUseful
+      - l2.overallMshrMisses::total - l2.prefetcher.pfUnused
+      - l2.demandMshrMisses::total
       - l2.demandMisses::total
     cost: 100
   l3_misses:
@@ -260,11 +267,17 @@ symptoms:
     cost: 100
   demand_misses:
     meaning: demand misses in the data caches
-    count: dcache.demandMisses::total + l2.demandMisses::total + l3.demandMisses::total
-    cost: 50
+    count: dcache.demandMshrMisses::total + l2.demandMshrMisses::total + l3.demandMshrMisses::total
+    cost: 100
     least: 0.03
   useful_prefetches:
-    meaning: prefetched lines that were then used
+    meaning: lines that were prefetched and then used
+    count: "*.HardPFReq.mshrMisses::total - *.pfUnused"
+    too: low
+    cost: 100
+    least: 0.2
+  timely_prefetches:
+    meaning: prefetched lines that arrived before they were needed
     count: "*.pfUseful"
     too: low
     cost: 60
@@ -365,11 +378,11 @@ faults:
   - {unit: rename, part: dependencies, kind: pressure, shows: [dependents]}
 
   - {unit: rob, part: capacity, kind: stall, shows: [rob_full, fewer_waiting], unless: &commit [commit_width, commit_skipped]}
-  - {unit: rob, part: capacity, kind: pressure, shows: [rob_full], unless: &behind [commit_width, commit_skipped, dcache_misses, l2_misses, useful_prefetches, l2_miss_time, hit_time]}
+  - {unit: rob, part: capacity, kind: pressure, shows: [rob_full], unless: &behind [commit_width, commit_skipped, dcache_misses, l2_misses, useful_prefetches, l2_miss_time, load_time]}
   - {unit: rob, part: recovery, kind: latency, shows: [rob_squash_time]}
   - {unit: registers, part: capacity, kind: stall, shows: [no_registers, fewer_waiting], unless: *commit}
   - {unit: registers, part: capacity, kind: pressure, shows: [no_registers], unless: *behind}
-  - {unit: registers, part: latency, kind: hidden, shows: [more_waiting], unless: &shown [mispredictions, demand_misses, hit_time, l2_time, passed_over, issue_skipped, fewer_waiting]}
+  - {unit: registers, part: latency, kind: hidden, shows: [more_waiting], unless: &shown [mispredictions, demand_misses, load_time, l2_time, l2_miss_time, dram_time, icache_stalls, passed_over, issue_skipped, fewer_waiting]}
 
   - {unit: issue, part: capacity, kind: stall, shows: [iq_full, fewer_waiting], unless: [issue_width, alus_busy]}
   - {unit: issue, part: capacity, kind: pressure, shows: [iq_full], unless: [more_waiting, issue_width, alus_busy]}
@@ -388,7 +401,7 @@ faults:
 
   - {unit: lsq, part: load-queue, kind: stall, shows: [lq_full, fewer_waiting], unless: *commit}
   - {unit: lsq, part: load-queue, kind: pressure, shows: [lq_full], unless: *behind}
-  - {unit: lsq, part: store-queue, kind: stall, shows: [sq_full, fewer_waiting], unless: [commit_width, commit_skipped, hit_time]}
+  - {unit: lsq, part: store-queue, kind: stall, shows: [sq_full, fewer_waiting], unless: [commit_width, commit_skipped, load_time]}
   - {unit: lsq, part: store-queue, kind: pressure, shows: [sq_full], unless: *behind}
   - {unit: lsq, part: ports, kind: stall, shows: [ports_busy]}
   - {unit: lsq, part: ports, kind: stall, shows: [accesses_passed_over]}
@@ -399,17 +412,19 @@ faults:
   - {unit: lsq, part: forwarding, kind: pressure, shows: [lost_forwarding], unless: [fewer_waiting]}
 
   - {unit: memory, part: l1d, kind: event, shows: [dcache_misses]}
-  - {unit: memory, part: l1d, kind: latency, shows: [hit_time], unless: [demand_misses, replayed_loads, cache_refusals]}
+  - {unit: memory, part: l1d, kind: latency, shows: [load_time], unless: [miss_time, replayed_loads, cache_refusals]}
+  - {unit: memory, part: l1d, kind: hidden, shows: [miss_time]}
   - {unit: memory, part: l2, kind: event, shows: [l2_misses]}
   - {unit: memory, part: l2, kind: latency, shows: [l2_time], unless: [icache_misses, dcache_misses]}
   - {unit: memory, part: l2, kind: pattern, shows: [loss_with_misses], unless: [mispredictions, serializing]}
   - {unit: memory, part: l2, kind: pattern, shows: [asleep_per_miss], unless: [dram_time]}
   - {unit: memory, part: llc, kind: event, shows: [l3_misses]}
-  - {unit: memory, part: prefetcher, kind: event, shows: [useful_prefetches, demand_misses], unless: [dcache_misses]}
+  - {unit: memory, part: prefetcher, kind: event, shows: [useful_prefetches, demand_misses]}
+  - {unit: memory, part: prefetcher, kind: pressure, shows: [timely_prefetches, miss_time], unless: [dcache_misses, l2_misses]}
   - {unit: memory, part: prefetcher, kind: pressure, shows: [useless_prefetches, prefetches_issued]}
   - {unit: memory, part: mshr, kind: stall, shows: [no_mshr], unless: [icache_misses, dcache_misses, l2_misses]}
-  - {unit: memory, part: dram, kind: latency, shows: [dram_time]}
-  - {unit: memory, part: dram, kind: latency, shows: [l2_miss_time], unless: [l3_misses]}
+  - {unit: memory, part: dram, kind: latency, shows: [dram_time], unless: [dcache_misses, l2_misses]}
+  - {unit: memory, part: dram, kind: latency, shows: [l2_miss_time], unless: [l2_misses, l3_misses]}
   - {unit: memory, part: l2, kind: pressure, shows: [l1_miss_time], unless: [l2_miss_time]}
   - {unit: memory, part: dtlb, kind: event, shows: [dtlb_misses], unless: [mispredictions]}
 
