@@ -16,16 +16,16 @@ class CacheCounters:
     pending_hits: int = events("Accesses that waited for a line already on its way to the {group}")
     evictions: int = events("Lines replaced in the {group}")
     writebacks: int = events("Dirty lines among those replaced in the {group}")
-    mshr_occupancy: int = entry_cycles("Time that the {group}'s miss registers were held")
-    mshr_full_events: int = events("Misses that found no free miss register in the {group}")
-    mshr_wait_cycles: int = entry_cycles("Time that misses waited for a miss register of the {group}")
+    mshr_occupancy: int = entry_cycles("Time that the {group}'s MSHRs were held")
+    mshr_full_events: int = events("Misses that found no free MSHR in the {group}")
+    mshr_wait_cycles: int = entry_cycles("Time that misses waited for an MSHR of the {group}")
 
 
 class PrefetchCounters:
     lookahead_steps: int = events("Signatures followed along predicted paths")
     issued: int = events("Prefetches sent below the L2")
     redundant: int = events("Predicted lines that the L2 already had")
-    dropped: int = events("Predicted lines given up because the miss registers were busy")
+    dropped: int = events("Predicted lines given up because the MSHRs were busy")
     useful: int = events("Prefetched lines that were then accessed")
     late: int = events("Useful prefetches that were accessed before they arrived")
     unused: int = events("Prefetched lines replaced without an access")

@@ -11,6 +11,7 @@ from uarchsim.errors import SimulationError
 from uarchsim.toolchain.tools import included_files, run_tool
 
 _ZIG_FOLDER = Path(str(files("ziglang")))
+_ZIG = _ZIG_FOLDER / "zig"
 _INCLUDE_FOLDERS = (
     "lib/include",
     "lib/libc/include/riscv64-linux-musl",
@@ -18,7 +19,9 @@ _INCLUDE_FOLDERS = (
     "lib/libc/include/riscv-linux-any",
     "lib/libc/include/any-linux-any",
 )
-_COMPILE = (
+_CLANG: tuple[str | Path, ...] = (
+    _ZIG,
+    "clang",
     "--no-default-config",
     "--target=riscv64-linux-musl",
     "-march=rv64imafd",
@@ -59,20 +62,12 @@ def compile_program(sources: Sequence[Path], output: Path, flags: Sequence[str] 
         with tempfile.TemporaryDirectory(dir=output.parent.absolute(), prefix=".compile-") as folder:
             objects = [Path(folder, f"{number}.o") for number in range(len(sources))]
             for source, compiled in zip(sources, objects, strict=True):
-                command: list[str | Path] = [
-                    "clang",
-                    *_COMPILE,
-                    *flags,
-                    "-c",
-                    source.absolute(),
-                    "-o",
-                    compiled,
-                ]
-                _zig(command, failure=f"{source}: cannot be compiled")
+                command: list[str | Path] = [*_CLANG, *flags, "-c", source.absolute(), "-o", compiled]
+                run_tool(command, failure=f"{source}: cannot be compiled")
             start_up, *libraries = _c_library()
             linked = Path(folder, "linked")
-            command = ["ld.lld", *_LINK, start_up, *objects, *libraries, "-o", linked]
-            _zig(command, failure=f"{', '.join(map(str, sources))}: cannot be linked")
+            command = [_ZIG, "ld.lld", *_LINK, start_up, *objects, *libraries, "-o", linked]
+            run_tool(command, failure=f"{', '.join(map(str, sources))}: cannot be linked")
             linked.replace(output)
     except OSError as error:
         raise SimulationError(f"{output}: cannot be built ({error})") from error
@@ -81,7 +76,7 @@ def compile_program(sources: Sequence[Path], output: Path, flags: Sequence[str] 
 
 def own_files(sources: Sequence[Path], flags: Sequence[str]) -> list[Path]:
     """The sources and their headers, less those that come with the compiler."""
-    read = included_files([_ZIG_FOLDER / "zig", "clang", *_COMPILE, *flags], sources)
+    read = included_files([*_CLANG, *flags], sources)
     return [path for path in read if not any(map(path.is_relative_to, (_ZIG_FOLDER, Path(__file__).absolute().parent)))]
 
 
@@ -94,13 +89,8 @@ def _c_library() -> tuple[Path, ...]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "empty.c").write_text("int main(void) { return 0; }\n")
         failure = "the C library cannot be built"
-        _zig(["clang", *_COMPILE, "-c", "empty.c"], failure, folder)
-        log = _zig(["cc", *_BUILD_LIBRARIES, "empty.o", "-o", "empty"], failure, folder, ZIG_VERBOSE_LINK="1")
+        run_tool([*_CLANG, "-c", "empty.c"], failure, folder)
+        log = run_tool([_ZIG, "cc", *_BUILD_LIBRARIES, "empty.o", "-o", "empty"], failure, folder, ZIG_VERBOSE_LINK="1")
         command = log[log.rindex("ld.lld ") :]
         paths = re.findall(r" (\.{0,2}/.*?/o/[0-9a-f]{32}/[\w.]+)", command)
         return tuple(Path(folder, path).resolve() for path in paths)
-
-
-def _zig(arguments: Sequence[str | Path], failure: str, folder: str | None = None, **environment: str) -> str:
-    """Run one of zig's tools, and return its diagnostics."""
-    return run_tool([_ZIG_FOLDER / "zig", *arguments], failure, folder, **environment)

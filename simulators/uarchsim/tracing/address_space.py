@@ -3,7 +3,6 @@
 import struct
 from bisect import insort
 from collections.abc import Sequence
-from enum import IntEnum
 from itertools import pairwise
 
 from unicorn import UC_PROT_EXEC, UC_PROT_READ, UC_PROT_WRITE
@@ -20,22 +19,6 @@ HEAP = range(0x4000_0000, 0x8000_0000)
 ARGUMENTS_LIMIT = 2 << 20
 _PATH_LIMIT = 4096
 _PROGRAM_HEADER_BYTES = 56
-
-
-class _Auxiliary(IntEnum):
-    """Keys of the ELF auxiliary vector."""
-
-    END = 0
-    HEADERS = 3
-    HEADER_BYTES = 4
-    HEADER_COUNT = 5
-    PAGE_BYTES = 6
-    ENTRY = 9
-    USER = 11
-    EFFECTIVE_USER = 12
-    GROUP = 13
-    EFFECTIVE_GROUP = 14
-    RANDOM_BYTES = 25
 
 
 def whole_pages(size: int) -> int:
@@ -82,17 +65,14 @@ class AddressSpace:
             addresses.append(top)
         random_bytes, *argv = addresses
         auxiliary = {
-            _Auxiliary.HEADERS: self._program.headers,
-            _Auxiliary.HEADER_BYTES: _PROGRAM_HEADER_BYTES,
-            _Auxiliary.HEADER_COUNT: self._program.header_count if self._program.headers else 0,
-            _Auxiliary.PAGE_BYTES: PAGE,
-            _Auxiliary.ENTRY: self._program.entry,
-            _Auxiliary.USER: 0,
-            _Auxiliary.EFFECTIVE_USER: 0,
-            _Auxiliary.GROUP: 0,
-            _Auxiliary.EFFECTIVE_GROUP: 0,
-            _Auxiliary.RANDOM_BYTES: random_bytes,
-            _Auxiliary.END: 0,
+            3: self._program.headers,  # AT_PHDR
+            4: _PROGRAM_HEADER_BYTES,  # AT_PHENT
+            5: self._program.header_count if self._program.headers else 0,  # AT_PHNUM
+            6: PAGE,  # AT_PAGESZ
+            9: self._program.entry,  # AT_ENTRY
+            **dict.fromkeys((11, 12, 13, 14), 0),  # AT_UID, AT_EUID, AT_GID and AT_EGID
+            25: random_bytes,  # AT_RANDOM
+            0: 0,  # AT_NULL
         }
         words = [len(argv), *argv, 0, 0, *(word for pair in auxiliary.items() for word in pair)]
         stack_pointer = (top - 8 * len(words)) // 16 * 16
