@@ -17,7 +17,7 @@ class Window:
     """Adds up the cores, their caches and the memory channels."""
 
     def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()
+        self.counts: dict[str, int] = defaultdict(int)
         self._seen: set[tuple[str, str, str]] = set()
         self._since_latency: dict[str, Counter[str]] = defaultdict(Counter)
         self._latencies: list[tuple[str, float, Counter[str]]] = []

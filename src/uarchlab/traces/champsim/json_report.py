@@ -12,7 +12,7 @@ from uarchlab.traces.champsim.counters import PREFETCH_FIELDS, Window
 def read_phases(text: str, path: Path) -> list[Window]:
     """A window for each phase that is no warm-up."""
     try:
-        report, end = json.JSONDecoder().raw_decode(text.lstrip())
+        report, end = json.JSONDecoder().raw_decode(text := text.lstrip())
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: its JSON is cut short or damaged ({error})") from error
     # The report ends without a line break, and a job script may go on printing.

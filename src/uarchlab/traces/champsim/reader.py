@@ -38,6 +38,5 @@ def _read_text(text: str, path: Path) -> Window:
         return read_key_values(text, path)
     window = read_region(_JSON_AFTER_TEXT.sub("", text), path)
     if report := _JSON_AFTER_TEXT.search(text):
-        for name, count in read_phases(report[0], path)[0].counts.items():
-            window.counts[name] = count
+        window.counts |= read_phases(report[0], path)[0].counts
     return window

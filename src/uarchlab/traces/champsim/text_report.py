@@ -1,7 +1,6 @@
 """The report that ChampSim prints, in each of its generations: `L1D`, `cpu0_L1D` and `cpu0->cpu0_L1D`."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from uarchlab.support.errors import InputError
@@ -13,6 +12,7 @@ _WHOLE_RUN = "Total Simulation Statistics"
 _TOTALS = r"CPU +(\d+) cumm?ulative IPC: +\S+ +instructions: +(\S+) +cycles: +(\S+)"
 _CACHE = r"(?:cpu\d+->)?(\S+)"
 _BRANCHES = r"CPU +(\d+) Branch Prediction Accuracy: +\S+ +MPKI: +(\S+)(?:.* at Mispredict: +(\S+))?"
+_MEMORY_FIELD = "(ROW_BUFFER_HIT|ROW_BUFFER_MISS|FULL)"
 _STANDARD_CACHES = ("l1i", "l1d", "l2c", "llc", "itlb", "dtlb", "stlb")
 
 
@@ -82,77 +82,54 @@ class _Region:
         self.core = ""
         self.queue = "RQ"
         self.shifted = False
-        self.rules: list[tuple[str, Callable[..., None]]] = [
-            (_TOTALS, self.totals),
-            (_BRANCHES, self.branches),
-            (r"(BRANCH_\w+): +(\S+)$", self.mispredicted_kind),
-            (r"(BRANCH_\w+): +(\d+) +\S+%$", self.executed_kind),
-            (_CACHE + rf" ({'|'.join(QUEUES)}) (ACCESS:.*)", self.cache_queue),
-            (_CACHE + r" (\w+(?: \w+){0,5}) (ACCESS:.*)", self.accesses),
-            (_CACHE + r" TIMELY PREFETCHES: \d+ (.*)", self.prefetches),
-            (_CACHE + r" +PREFETCH +(REQUESTED:.*)", self.prefetches),
-            (_CACHE + r" +AVERAGE MISS LATENCY: +(\S+)", self.latency),
-            (r"(?:Channel \d+ )?(?:([RW]Q) )?((?:ROW_BUFFER_HIT|ROW_BUFFER_MISS|FULL):.*)", self.memory),
-            (r"DBUS_CONGESTED: (\d+)", self.congestions),
-            (r"(?:AVG DBUS CONGESTED CYCLE|(?:DBUS )?AVG_CONGESTED_CYCLE): (\S+)", self.congestion),
-            (r"Channel \d+ REFRESHES ISSUED: (\S+)", self.refreshes),
-        ]
 
     def read(self, line: str) -> None:
-        for pattern, handle in self.rules:
-            if match := re.match(pattern, line):
-                return handle(*match.groups())
-        return None
+        """The first pattern that matches says what the line is."""
+        window = self.window
+        if match := re.match(_TOTALS, line):
+            self.core = match[1]
+            self.instructions[self.core] = int(match[2])
+            window.add("instructions", int(match[2]))
+            window.add("cycles", int(match[3]))
+        elif match := re.match(_BRANCHES, line):
+            self.core = match[1]
+            window.add_mispredictions(self._from_mpki(match[2]), _mean(match[3] or "-"))
+        elif match := re.match(r"(BRANCH_\w+): +(\S+)$", line):
+            window.add_branches(match[1], "mispredictions", self._from_mpki(match[2]))
+        elif match := re.match(r"(BRANCH_\w+): +(\d+) +\S+%$", line):
+            window.add_branches(match[1], "executed", int(match[2]))
+        elif match := re.match(rf"{_CACHE} ({'|'.join(QUEUES)}) (ACCESS:.*)", line):
+            for field, count in _counts(match[3]).items():
+                window.add_once(self.core, match[1], f"{match[2]}.{field}", count)
+        elif match := re.match(_CACHE + r" (\w+(?: \w+){0,5}) (ACCESS:.*)", line):
+            cache, kind, fields = match.groups()
+            counts = _counts(fields)
+            if not {"access", "hit", "miss"} <= counts.keys() and ("HIT:" in fields or kind == "TOTAL"):
+                raise ValueError
+            window.add_accesses(cache, kind, counts)
+        elif match := re.match(rf"{_CACHE} (?:TIMELY PREFETCHES: \d+ |PREFETCH (?=REQUESTED:))(.*)", line):
+            for field, count in _counts(match[2].replace(" PREFETCHES:", ":")).items():
+                if field in PREFETCH_FIELDS:
+                    window.add_once(self.core, match[1], f"prefetch.{field}", count)
+        elif match := re.match(rf"{_CACHE} AVERAGE MISS LATENCY: (\S+)", line):
+            window.add_miss_latency(self.core, match[1], _mean(match[2]))
+        else:
+            self._read_memory(line)
 
-    def totals(self, core: str, instructions: str, cycles: str) -> None:
-        self.core, self.instructions[core] = core, int(instructions)
-        self.window.add("instructions", int(instructions))
-        self.window.add("cycles", int(cycles))
-
-    def branches(self, core: str, mpki: str, occupancy: str | None) -> None:
-        self.core = core
-        self.window.add_mispredictions(self._from_mpki(mpki), _mean(occupancy or "-"))
-
-    def mispredicted_kind(self, kind: str, mpki: str) -> None:
-        self.window.add_branches(kind, "mispredictions", self._from_mpki(mpki))
-
-    def executed_kind(self, kind: str, count: str) -> None:
-        self.window.add_branches(kind, "executed", int(count))
-
-    def accesses(self, cache: str, kind: str, fields: str) -> None:
-        counts = _counts(fields)
-        if not {"access", "hit", "miss"} <= counts.keys() and ("HIT:" in fields or kind == "TOTAL"):
-            raise ValueError
-        self.window.add_accesses(cache, kind, counts)
-
-    def cache_queue(self, cache: str, queue: str, fields: str) -> None:
-        for field, count in _counts(fields).items():
-            self.window.add_once(self.core, cache, f"{queue}.{field}", count)
-
-    def prefetches(self, cache: str, fields: str) -> None:
-        for field, count in _counts(fields.replace(" PREFETCHES:", ":")).items():
-            if field in PREFETCH_FIELDS:
-                self.window.add_once(self.core, cache, f"prefetch.{field}", count)
-
-    def latency(self, cache: str, mean: str) -> None:
-        self.window.add_miss_latency(self.core, cache, _mean(mean))
-
-    def congestions(self, count: str) -> None:
-        self.window.add("dram.bus.congestions", int(count))
-
-    def congestion(self, mean: str) -> None:
-        self.window.add_bus_congestion(_mean(mean))
-
-    def refreshes(self, count: str) -> None:
-        self.window.add("dram.refreshes", 0 if count == "-" else int(count))
-
-    def memory(self, queue: str | None, fields: str) -> None:
-        if queue:
-            # The release of 2023-08 prints the channel's name for the write hits, and each count one label late.
-            self.queue, self.shifted = queue, "Channel" in fields
-        for field, count in re.findall(r"(ROW_BUFFER_HIT|ROW_BUFFER_MISS|FULL): +(\d+)", fields):
-            earlier = {"ROW_BUFFER_MISS": "ROW_BUFFER_HIT", "FULL": "ROW_BUFFER_MISS"}
-            self.window.add_memory(self.queue, earlier.get(field, field) if self.shifted else field, int(count))
+    def _read_memory(self, line: str) -> None:
+        if match := re.match(rf"(?:Channel \d+ )?(?:([RW]Q) )?({_MEMORY_FIELD}:.*)", line):
+            if match[1]:
+                # The release of 2023-08 prints the channel's name for the write hits, and each count one label late.
+                self.queue, self.shifted = match[1], "Channel" in match[2]
+            earlier = {"ROW_BUFFER_MISS": "ROW_BUFFER_HIT", "FULL": "ROW_BUFFER_MISS"} if self.shifted else {}
+            for field, count in re.findall(rf"{_MEMORY_FIELD}: (\d+)", match[2]):
+                self.window.add_memory(self.queue, earlier.get(field, field), int(count))
+        elif match := re.match(r"DBUS_CONGESTED: (\d+)", line):
+            self.window.add("dram.bus.congestions", int(match[1]))
+        elif match := re.match(r"(?:AVG DBUS CONGESTED CYCLE|(?:DBUS )?AVG_CONGESTED_CYCLE): (\S+)", line):
+            self.window.add_bus_congestion(_mean(match[1]))
+        elif match := re.match(r"Channel \d+ REFRESHES ISSUED: (\S+)", line):
+            self.window.add("dram.refreshes", 0 if match[1] == "-" else int(match[1]))
 
     def _from_mpki(self, mpki: str) -> float:
         return (_mean(mpki) or 0) * self.instructions.get(self.core, 0) / 1000
