@@ -123,12 +123,9 @@ def _run(expected: dict[str, str], call: bytes) -> bytes:
 @cache
 def _installation() -> dict[str, str]:
     """The versions of all that shapes a result."""
-    versions = {name.removesuffix("-cpu"): found.version for name in _LIBRARIES for found in _installed(name)}
+    installed = {name: next(iter(metadata.distributions(name=name)), None) for name in _LIBRARIES}
+    versions = {name.removesuffix("-cpu"): found.version for name, found in installed.items() if found}
     for package in ("uarchlab", "uarchsim"):
         root = Path(str(files(package)))
         versions[package] = digest_of({str(path.relative_to(root)): file_digest(path) for path in root.rglob("*.py")})
     return versions
-
-
-def _installed(name: str) -> Iterable[metadata.Distribution]:
-    return islice(metadata.distributions(name=name), 1)

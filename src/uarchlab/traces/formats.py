@@ -27,32 +27,30 @@ class NoCountsError(InputError):
 
 @dataclass(frozen=True)
 class Format:
-    """`recognises` is given the start of a file. `read` gives each run that the file holds.
-
-    A format `has_idle_windows` if a window without totals is no damage, but a time when nothing ran.
-    """
+    """`recognises` is given the start of a file. `read` gives each run that the file holds."""
 
     name: str
     recognises: Callable[[str], bool]
     read: Callable[[Path], list[Reading]]
-    has_idle_windows: bool = False
 
 
 # Tables come last: the output of `perf stat -x` has cells that read `instructions` too.
 FORMATS = [
     Format("gem5", is_gem5, read_gem5),
     Format("champsim", is_champsim, read_champsim),
-    Format("perf", is_perf, read_perf, has_idle_windows=True),
+    Format("perf", is_perf, read_perf),
     Format("table", is_table, read_windows),
 ]
 
 
 def format_of(path: Path) -> Format:
     with open_text(path, MAX_BYTES, errors="replace") as file:
-        head = file.read(_FIRST_LOOK)
+        head = ""
         # The short look saves time where there are thousands of files. It could take a tool's preamble for a table.
-        if found := _recognise(head, FORMATS[:-1]) or _recognise(head := head + file.read(HEAD_CHARACTERS), FORMATS):
-            return found
+        for characters, formats in ((_FIRST_LOOK, FORMATS[:-1]), (HEAD_CHARACTERS, FORMATS)):
+            head += file.read(characters)
+            if found := next((candidate for candidate in formats if candidate.recognises(head)), None):
+                return found
     if not head.strip():
         raise EmptyFileError(f"{path}: is empty; the run may have stopped before it wrote any counts")
     if head.startswith("PERFILE"):
@@ -72,7 +70,3 @@ def read_file(source: Format, path: Path, dumps: str | None = None) -> list[Read
     if source.read is not read_gem5:
         raise InputError(f"{path}: has the format {source.name}, and dumps can be picked only from gem5's stats")
     return read_gem5(path, parse_dumps(dumps))
-
-
-def _recognise(head: str, formats: list[Format]) -> Format | None:
-    return next((candidate for candidate in formats if candidate.recognises(head)), None)

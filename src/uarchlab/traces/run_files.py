@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from uarchlab.support.errors import InputError, listing
@@ -59,12 +60,10 @@ class RunFile:
 
 def find_files(folder: Path, every_file: bool = False) -> list[RunFile]:
     """The files that may be runs. Beside a `stats.txt` lies gem5's other output, which takes `every_file`."""
-    files = []
-    for relative in _walk(folder, PurePosixPath(), every_file, False, frozenset()):
-        files.append(RunFile(folder / relative, relative))
-        if len(files) > MOST_FILES:
-            raise InputError(f"{folder}: holds more than {MOST_FILES:,} files")
-    return files
+    found = list(islice(_walk(folder, PurePosixPath(), every_file, False, frozenset()), MOST_FILES + 1))
+    if len(found) > MOST_FILES:
+        raise InputError(f"{folder}: holds more than {MOST_FILES:,} files")
+    return [RunFile(folder / relative, relative) for relative in found]
 
 
 def _walk(

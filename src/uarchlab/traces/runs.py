@@ -47,8 +47,7 @@ def read_designs(
 ) -> Dataset:
     """A folder with the raw runs of many designs; or a dataset."""
     if layout is None and is_dataset(source):
-        _refuse_dumps(source, dumps)
-        return read_dataset(source, designs_file)
+        return _read_stored(source, designs_file, dumps)
     if not source.is_dir():
         raise InputError(f"{source}: no such folder")
     if designs_file and not designs_file.is_file():
@@ -96,8 +95,7 @@ def read_run(run: Path, dumps: str | None = None, needs_totals: bool = True) -> 
     Without `needs_totals`, perf need not have counted instructions or cycles, which are then null.
     """
     if is_dataset(run):
-        _refuse_dumps(run, dumps)
-        return read_dataset(run)
+        return _read_stored(run, None, dumps)
     if not run.exists():
         raise InputError(f"{run}: no such file or folder")
     place = run.resolve() if run.name in ("", "..") else run.absolute()
@@ -120,9 +118,10 @@ def read_run(run: Path, dumps: str | None = None, needs_totals: bool = True) -> 
     return replace(_dataset(files, names, runs), single_run=is_single)
 
 
-def _refuse_dumps(dataset: Path, dumps: str | None) -> None:
+def _read_stored(dataset: Path, designs_file: Path | None, dumps: str | None) -> Dataset:
     if dumps is not None:
         raise InputError(f"{dataset}: is a dataset, and dumps can be picked only from gem5's raw stats")
+    return read_dataset(dataset, designs_file)
 
 
 def _run_files(folder: Path) -> list[RunFile]:
@@ -176,7 +175,7 @@ def _counted(windows: pd.DataFrame, source: Format, needs_totals: bool, path: Pa
             if source.name == "perf" and not needs_totals:
                 return windows.reindex(columns=sorted(names.union(TOTALS)))
             raise InputError(f"{path}: has no count of {total}; each run needs both instructions and cycles")
-    if source.has_idle_windows:
+    if source.name == "perf":  # a window without totals is no damage, but a time when nothing ran
         counted = windows["instructions"].notna() & (windows["cycles"] > 0)
         windows = windows[counted].reset_index(drop=True)
         if windows.empty:

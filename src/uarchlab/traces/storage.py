@@ -12,7 +12,7 @@ import pyarrow.parquet
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.manifests import read_manifest
 from uarchlab.support.outputs import replacing, write_json
-from uarchlab.support.tables.reading import is_table_name, read_numbers, read_table, require_filled
+from uarchlab.support.tables.reading import is_table_name, read_parts, read_table, require_filled
 from uarchlab.traces.architectures import read_architectures
 from uarchlab.traces.champsim.migration import from_format_1
 from uarchlab.traces.dataset import BUG_FREE, KEYS, LABELS, TOTALS, TRACE, Dataset
@@ -122,7 +122,7 @@ def _stored(column: pd.Series) -> pa.Array:
 def _read_counters(files: list[Path]) -> Iterator[pd.DataFrame]:
     for path in files:
         rows = 0
-        for table in read_numbers(path, KEYS + TOTALS, TRACE):
+        for table in read_parts(path, KEYS + TOTALS, TRACE, others_are_numbers=True):
             require_filled(table, TRACE, path, rows)
             rows += len(table)
             yield narrowed(rename_stats(table, filter(is_stat, table.columns)))

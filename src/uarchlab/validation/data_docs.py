@@ -7,7 +7,6 @@ templates cannot be overridden, so the pages get a local style sheet afterwards,
 import html
 import re
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
@@ -20,12 +19,6 @@ _HERE = Path(__file__).parent
 _SHOWN_PER_CHECK = 20
 # Scripts, style sheets, the icon, and a logo whose address carries an identifier.
 _FETCHED = re.compile(r"<script\b.*?</script>|<style\b.*?</style>|<(link|img)\b[^>]*>", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class _Section:
-    summary: Summary
-    page: str
 
 
 def write_data_docs(context: AbstractDataContext, summaries: list[Summary], dataset: str, folder: Path) -> None:
@@ -48,7 +41,7 @@ def write_data_docs(context: AbstractDataContext, summaries: list[Summary], data
             text = text.replace("Data asset: None", f"Data asset: {html.escape(dataset)}")
             page.write_text(text.replace("</head>", f"{style}</head>"), encoding="utf-8")
         sections = [
-            _Section(summary, page.relative_to(draft).as_posix())
+            (summary, page.relative_to(draft).as_posix())
             for summary in summaries
             for page in (draft / "validations" / summary.name).rglob("*.html")
         ]

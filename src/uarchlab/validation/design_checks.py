@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.support.errors import listing
-from uarchlab.traces.dataset import BUG_FREE, TRACE, Dataset
+from uarchlab.traces.dataset import BUG_FREE, LABELS, TRACE, Dataset
 from uarchlab.validation.checks import Check, Summary
 from uarchlab.validation.same_counts import same_counts
 
@@ -20,7 +20,7 @@ def summarise_designs(dataset: Dataset) -> Summary:
     labels = dataset.labels[~dataset.labels.index.duplicated()].reindex(names)
     rows = dataset.designs["design"].value_counts().reindex(names, fill_value=0).to_numpy()
     lacks = pd.crosstab(traces["design"], traces["workload"]).reindex(names, fill_value=0) == 0
-    listed = rows > 0
+    listed, words = rows > 0, labels[LABELS].fillna("empty")
 
     splits = labels["split"]
     bad_split = listed & ~splits.isin(["train", "test"]) & splits.notna().any()
@@ -31,6 +31,10 @@ def summarise_designs(dataset: Dataset) -> Summary:
     declared = [] if dataset.architectures is None else dataset.architectures["architecture"].tolist()
     unmatched = bool(declared) and not labels["architecture"].isin(declared).any()
     mistyped = _is_misspelt(labels["architecture"]) & ~labels["architecture"].isin(declared) & bool(declared)
+
+    def flag(name: str, rule: str, flags: pd.Series | np.ndarray, cause: str) -> Check:
+        """No design may be flagged. `cause` is formatted with the labels of one that is."""
+        return Check(name, rule, np.asarray(flags, dtype=int), lambda row: cause.format_map(words.iloc[row]))
 
     checks = [
         Check(
@@ -49,48 +53,43 @@ def summarise_designs(dataset: Dataset) -> Summary:
             lambda row: f"has no trace of workload {listing(lacks.columns[lacks.iloc[row]])}",
             counted="the workloads that it lacks",
         ),
-        _flag(
+        flag(
             "no_unit",
             "Each design is labelled with a unit, or with none if it is bug-free",
             listed & labels["unit"].isna(),
             "has no unit; write none for a bug-free design",
         ),
-        _flag(
+        flag(
             "unknown_unit",
             "No unit is so rare, and so like another, that it seems a typo",
             _is_stray(labels),
-            "hardly any other design has its unit, {}; is it misspelt?",
-            labels["unit"],
+            "hardly any other design has its unit, {unit}; is it misspelt?",
         ),
-        _flag(
+        flag(
             "unknown_split",
             "Each split is train or test, unless no design has one",
             bad_split,
-            "its split is {}; write train or test",
-            splits.fillna("empty"),
+            "its split is {split}; write train or test",
         ),
-        _flag(
+        flag(
             "architecture_in_both_splits",
             "No architecture is in both train and test",
             in_both,
-            "architecture {} is in both splits",
-            labels["architecture"],
+            "architecture {architecture} is in both splits",
         ),
-        _flag(
+        flag(
             "unknown_reference",
             "Each reference is a design of this dataset",
             dangling,
-            "its reference, {}, is not in the dataset",
-            labels["reference"],
+            "its reference, {reference}, is not in the dataset",
         ),
-        _flag(
+        flag(
             "unknown_architecture",
             "No architecture seems a typo for one in the architectures table",
             mistyped,
-            "its architecture, {}, is not in the architectures table; is it misspelt?",
-            labels["architecture"],
+            "its architecture, {architecture}, is not in the architectures table; is it misspelt?",
         ),
-        _flag(
+        flag(
             "architectures_unmatched",
             "The architectures table, if there is one, names some design's architecture",
             (names == names[0]) & unmatched,
@@ -99,15 +98,6 @@ def summarise_designs(dataset: Dataset) -> Summary:
         same_counts(dataset, labels["unit"]),
     ]
     return Summary("designs", "designs", names.to_frame(index=False), checks)
-
-
-def _flag(name: str, rule: str, flags: pd.Series | np.ndarray, cause: str, subjects: pd.Series | None = None) -> Check:
-    return Check(
-        name,
-        rule,
-        np.asarray(flags, dtype=int),
-        lambda row: cause if subjects is None else cause.format(subjects.iloc[row]),
-    )
 
 
 def _is_stray(labels: pd.DataFrame) -> pd.Series:

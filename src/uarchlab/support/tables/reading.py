@@ -49,27 +49,17 @@ def read_table(
     Columns in `required`, `text` and `optional` are found whatever their letter case. Those in `text` come as
     trimmed strings; the rest as numbers if `others_are_numbers`, and otherwise as they were stored.
     """
-    (table,) = _read_parts(path, required, text, others_are_numbers, optional, None)
-    return table
+    return pd.concat(read_parts(path, required, text, others_are_numbers, optional), ignore_index=True)
 
 
-def read_numbers(path: Path, required: Sequence[str], text: Sequence[str]) -> Iterator[pd.DataFrame]:
-    """As `read_table` with `others_are_numbers`. A large Parquet file comes in parts, and is never held whole."""
-    return _read_parts(path, required, text, True, (), _CELLS_AT_ONCE)
-
-
-def _read_parts(
-    path: Path,
-    required: Sequence[str],
-    text: Sequence[str],
-    others_are_numbers: bool,
-    optional: Sequence[str],
-    most_cells: int | None,
+def read_parts(
+    path: Path, required: Sequence[str], text: Sequence[str], others_are_numbers: bool, optional: Sequence[str] = ()
 ) -> Iterator[pd.DataFrame]:
+    """As `read_table`. A large Parquet file comes in several parts, and is never held whole."""
     known = {*required, *text, *optional}
     try:
         if _is_parquet(path):
-            tables: Iterable[pa.Table] = _read_parquet(path, most_cells)
+            tables: Iterable[pa.Table] = _read_parquet(path)
         else:
             header = _read_header(path, required[:1] or optional, known)
             tables = [(_read_exported_csv if others_are_numbers else _read_typed_csv)(path, header)]
@@ -158,19 +148,18 @@ def _is_parquet(path: Path) -> bool:
     return start == PARQUET_START
 
 
-def _read_parquet(path: Path, most_cells: int | None) -> Iterator[pa.Table]:
+def _read_parquet(path: Path) -> Iterator[pa.Table]:
     with open_bytes(path, MAX_TABLE_BYTES) as content:
         try:
-            with pyarrow.parquet.ParquetFile(path if content.seekable() else pa.py_buffer(content.read()), pre_buffer=False) as file:
+            source = path if content.seekable() else pa.py_buffer(content.read())
+            with pyarrow.parquet.ParquetFile(source, pre_buffer=False) as file:
                 rows, columns = file.metadata.num_rows, file.metadata.num_columns
                 if rows * columns > MAX_CELLS:
                     raise InputError(f"{path}: holds more than {MAX_CELLS:,} cells")
-                if most_cells is None or rows * columns <= most_cells:
+                if rows * columns <= _CELLS_AT_ONCE:
                     yield file.read()
                 else:
-                    batches = file.iter_batches(max(most_cells // columns, 1), use_threads=False)
-                    yield from (pa.Table.from_batches([batch]) for batch in batches)
-                    del batches
+                    yield from map(pa.table, file.iter_batches(max(_CELLS_AT_ONCE // columns, 1), use_threads=False))
                     pa.default_memory_pool().release_unused()
         except OSError as error:
             raise InputError(f"{path}: cannot be read as a table ({error})") from error

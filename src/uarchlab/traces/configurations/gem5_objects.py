@@ -8,14 +8,9 @@ from uarchlab.traces.configurations.configuration import as_text
 Objects = dict[str, dict[str, str]]
 
 
-class _IniParser(configparser.RawConfigParser):
-    def optionxform(self, optionstr: str) -> str:
-        """Parameters keep their letter case."""
-        return optionstr
-
-
 def objects_of_ini(text: str) -> Objects:
-    parser = _IniParser(delimiters="=", strict=False)
+    parser = configparser.RawConfigParser(delimiters="=", strict=False)
+    parser.optionxform = str  # type: ignore[assignment, method-assign]  # parameters keep their letter case
     try:
         parser.read_string(text)
     except configparser.Error as error:

@@ -10,19 +10,16 @@ _DEFAULT_TICKS_PER_SECOND = 1e12
 _SAME_PERIOD = 0.01
 
 
-def clock_ghz(levels: Dumps, events: Dumps, measured: list[Cpu], others: list[Cpu]) -> float | None:
+def clock_ghz(levels: dict[str, np.ndarray], events: Dumps, measured: list[Cpu], others: list[Cpu]) -> float | None:
     """Of the busiest of the `measured` CPUs. `levels` has each dump's periods, and `events` its counts."""
     cpu = max(measured, key=lambda cpu: events[cpu.cycles].sum())
     cycles = events[cpu.cycles]
     if not cycles.any():
         return None
-    periods = {
-        stat.removesuffix(".clock"): float(np.average(levels[stat], weights=cycles))
-        for stat in levels.rows
-        if stat.endswith(".clock")
-    }
+    clocks = [stat for stat in levels if stat.endswith(".clock")]
+    periods = {stat.removesuffix(".clock"): float(np.average(levels[stat], weights=cycles)) for stat in clocks}
     period = _period(cpu, {name: ticks for name, ticks in periods.items() if ticks > 0}, _observed(events, cpu, others))
-    rates = [levels[name].max() for name in ("simFreq", "sim_freq") if name in levels.rows]
+    rates = [levels[name].max() for name in ("simFreq", "sim_freq") if name in levels]
     ghz = (rates[0] if rates else _DEFAULT_TICKS_PER_SECOND) / period / 1e9 if period else 0
     return float(ghz) if 0 < ghz < np.inf else None
 

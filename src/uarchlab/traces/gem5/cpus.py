@@ -64,13 +64,9 @@ class Cpu:
         return self.path.removesuffix(".core").rpartition(".")[0]
 
     @property
-    def turn(self) -> int:
-        return turn_of(self.path)
-
-    @property
     def vector(self) -> tuple[str, int]:
         """What it shares with the other cores' CPUs of the same turn."""
-        return self.path.removesuffix(".core").rstrip("0123456789"), self.turn
+        return self.path.removesuffix(".core").rstrip("0123456789"), turn_of(self.path)
 
 
 def turn_of(cpu: str) -> int:
@@ -112,7 +108,7 @@ def measured_cpus(cpus: list[Cpu], events: Dumps) -> list[Cpu]:
 
 def _take_turns(cpus: list[Cpu], stats: Collection[str]) -> bool:
     """Their names say so, or they are too many to have a data cache each, and are not all of one model."""
-    if any(cpu.turn for cpu in cpus):
+    if any(turn_of(cpu.path) for cpu in cpus):
         return True
     places = (split_component(stat.partition("::")[0].partition(".")[2]) for stat in stats)
     caches = {instance for instance, component, _ in places if component == L1D}
@@ -136,4 +132,4 @@ def _ranks(cpus: list[Cpu], stats: Collection[str]) -> dict[Cpu, tuple[Detail, i
         )
         return next(models, Detail.TIMING if cpu.requestor in waited else Detail.ATOMIC)
 
-    return {cpu: (detail(cpu), cpu.turn) for cpu in cpus}
+    return {cpu: (detail(cpu), turn_of(cpu.path)) for cpu in cpus}

@@ -37,11 +37,6 @@ class Dumps:
     def total(self, stats: Iterable[str]) -> np.ndarray:
         return self.values[[self.rows[stat] for stat in stats]].sum(axis=0)
 
-    def subset(self, stats: list[str], dumps: list[int] | slice) -> "Dumps":
-        """A copy of `stats` in `dumps`."""
-        values = self.values[[self.rows[stat] for stat in stats]][:, dumps]
-        return Dumps({stat: row for row, stat in enumerate(stats)}, values)
-
 
 class _Names:
     """Gives each wanted stat a row, in the order in which they turn up."""

@@ -38,7 +38,7 @@ def read_gem5(path: Path, dumps: DumpSelection | None = None) -> list[Reading]:
         raise InputError(f"{path}: no CPU in it committed an instruction")
     count = printed.values.shape[1]
     chosen = dumps.positions(count, path) if dumps else slice(None)
-    levels = printed.subset([stat for stat in printed.rows if stat.endswith(_LEVELS)], chosen)
+    levels = {stat: printed[stat][chosen].copy() for stat in printed.rows if stat.endswith(_LEVELS)}
     events = _to_events(_with_latency_sums(printed), _continues_previous(printed, path))
     events = Dumps(events.rows, events.values[:, chosen])
 

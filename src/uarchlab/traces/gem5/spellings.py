@@ -4,7 +4,7 @@ import re
 
 from uarchlab.traces.gem5.components import BUSES, CACHES, CPU, MEMORY, RUBY
 
-# Each name of 24.0, then its other spellings. Those that `_without_stage_prefix` gives are not listed.
+# Each name of 24.0, then its other spellings. Those that _STAGE_PREFIX mends are not listed.
 _CPU_NAMES = {
     "branchPred.ras.used": "branchPred.usedRAS branchPred.RASUsed",
     "branchPred.ras.incorrect": "branchPred.RASInCorrect branchPred.RASIncorrect",
@@ -152,6 +152,7 @@ _RUBY_DEMAND = re.compile(r"(?:m_)?demand_(hits|misses|accesses)")
 _RUBY_REQUEST = re.compile(r"(\w+)\.((?:hit_|miss_)?latency_hist)(?:_seqr)?")
 _CACHE_COMMAND = re.compile(r"([A-Z][A-Za-z]+)_(\w+)")
 _BUS_STATS = re.compile(r"trans_dist|pkt_count|pkt_size|snoop_fanout|(?<=snoop_filter\.)\w+")
+# `iq.iqInstsAdded` became `instsAdded`, `iew.iewIdleCycles` `iew.idleCycles`, and `fetch.Cycles` `fetch.cycles`.
 _STAGE_PREFIX = re.compile(r"(?:iq\.iq|(iew\.)iew|(fetch\.|decode\.|rename\.))([A-Z])(?=[a-z])")
 _RENAMED_OBJECTS = {
     "iew.lsq.thread": "lsq",
@@ -160,7 +161,6 @@ _RENAMED_OBJECTS = {
     "dtb.": "mmu.dtb.",
     "itb.": "mmu.itb.",
 }
-_OLD_OBJECTS = tuple(_RENAMED_OBJECTS)
 
 
 def respell(component: str, stat: str, element: str) -> tuple[str, str]:
@@ -184,19 +184,15 @@ def _cpu_stat(stat: str, element: str) -> tuple[str, str]:
     if not element and stat in _ELEMENTS:
         stat, _, element = _ELEMENTS[stat].partition("::")
         return stat, element
-    if stat.startswith(_OLD_OBJECTS):
-        old = next(old for old in _OLD_OBJECTS if stat.startswith(old))
-        stat = _RENAMED_OBJECTS[old] + _camel_case_leaf(stat.removeprefix(old))
-    stat = _without_stage_prefix(stat)
+    for old, new in _RENAMED_OBJECTS.items():
+        if stat.startswith(old):
+            parents, dot, leaf = stat.removeprefix(old).rpartition(".")
+            stat = new + parents + dot + _camel_case(leaf)
+    if match := _STAGE_PREFIX.match(stat):
+        stat = (match[1] or match[2] or "") + match[3].lower() + stat[match.end() :]
     if stat in _CPU_SPELLINGS:
         return _CPU_SPELLINGS[stat], element
     return _camel_case(stat.removeprefix("iq.")) if stat.startswith("iq.") else stat, element
-
-
-def _without_stage_prefix(stat: str) -> str:
-    """`iq.iqInstsAdded` as `instsAdded`, `iew.iewIdleCycles` as `iew.idleCycles`, `fetch.Cycles` as `fetch.cycles`."""
-    match = _STAGE_PREFIX.match(stat)
-    return (match[1] or match[2] or "") + match[3].lower() + stat[match.end() :] if match else stat
 
 
 def _cache_stat(stat: str, element: str) -> tuple[str, str]:
@@ -222,11 +218,6 @@ def _ruby_stat(stat: str) -> str:
     if match := _RUBY_REQUEST.fullmatch(stat):
         return f"RequestType.{match[1]}.{match[2]}_seqr"
     return _RUBY_HISTOGRAMS.get(stat.removesuffix("_seqr"), stat)
-
-
-def _camel_case_leaf(path: str) -> str:
-    parents, dot, leaf = path.rpartition(".")
-    return parents + dot + _camel_case(leaf)
 
 
 def _camel_case(name: str) -> str:

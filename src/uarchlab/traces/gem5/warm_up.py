@@ -1,7 +1,6 @@
 """Take what the warm-up CPUs did out of a run's events."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -25,17 +24,21 @@ def without_warm_up(events: Dumps, measured: list[Cpu], others: list[Cpu]) -> Du
     """
     if not others:
         return events
-    paths = tuple(f"{cpu.path}." for cpu in others)
-    requestors = tuple(cpu.requestor for cpu in others)
-    replaced = _own_objects(events, measured)
+    main = f"{measured[0].path}."
+    replaced = {stat.removeprefix(main).partition(".")[0] for stat in events.rows if stat.startswith(main)}
+
+    def is_inherited(name: str) -> bool:
+        return _INHERITED.match(name) is not None and name.partition(".")[0] not in replaced
+
     rows = dict(events.rows)
-    for stat in [stat for stat in rows if stat.startswith(paths)]:
-        if not _is_inherited(stat, paths, replaced):
-            del rows[stat]
-    for requestor in requestors:
-        for stat in _containing(f"::{requestor}", rows):
-            vector, _, element = stat.partition("::")
-            if not _is_inherited(element, requestors, replaced):
+    for path in (f"{cpu.path}." for cpu in others):
+        for stat in [stat for stat in rows if stat.startswith(path)]:
+            if not is_inherited(stat.removeprefix(path)):
+                del rows[stat]
+    for requestor in (f"::{cpu.requestor}" for cpu in others):
+        for stat in [stat for stat in rows if requestor in stat]:
+            vector, _, below = stat.partition(requestor)
+            if not is_inherited(below):
                 row = rows.pop(stat)
                 if f"{vector}::total" in rows:
                     events.values[rows[f"{vector}::total"]] -= events.values[row]
@@ -44,25 +47,3 @@ def without_warm_up(events: Dumps, measured: list[Cpu], others: list[Cpu]) -> Du
         unknown = [row for stat, row in rows.items() if _OF_ANY_CPU.search(counter_name(stat) or "")]
         events.values[np.ix_(np.array(unknown, dtype=int), np.flatnonzero(mixed))] = np.nan
     return Dumps(rows, events.values)
-
-
-def _containing(text: str, stats: Iterable[str]) -> list[str]:
-    return [stat for stat in stats if text in stat]
-
-
-def _own_objects(events: Dumps, cpus: list[Cpu]) -> set[str]:
-    """The names of the objects right under the first of `cpus`."""
-    path = f"{cpus[0].path}."
-    return {stat[len(path) :].partition(".")[0] for stat in events.rows if stat.startswith(path)}
-
-
-def _is_inherited(name: str, parents: tuple[str, ...], replaced: set[str]) -> bool:
-    below = _below(name, parents)
-    return _INHERITED.match(below) is not None and below.partition(".")[0] not in replaced
-
-
-def _below(name: str, parents: tuple[str, ...]) -> str:
-    for parent in parents:
-        if name.startswith(parent):
-            return name.removeprefix(parent)
-    return name

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -45,31 +45,28 @@ _TOTALS = {
 }
 
 
-@dataclass(frozen=True)
-class _Event:
+class _Event(NamedTuple):
     """`core` is the core type's PMU, if one is named. `modes` are the privilege levels counted; empty for all."""
 
     name: str
     core: str
     modes: str
-    counts: np.ndarray
 
 
 def to_counters(events: dict[str, np.ndarray], main: str) -> pd.DataFrame:
     """`events` has the counts of each window, by the name that perf printed. `main` is the core type of the totals."""
-    parsed = [_parse(label, counts) for label, counts in events.items()]
+    parsed = [_parse(label) for label in events]
     # Guest and host are modes only where they are counted apart; perf also adds them unasked.
-    if not {"G", "H"} <= {event.modes[-1:] for event in parsed}:
-        parsed = [replace(event, modes=event.modes.rstrip("GH")) for event in parsed]
+    unasked = "" if {"G", "H"} <= {event.modes[-1:] for event in parsed} else "GH"
     by_mode: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
-    for event in parsed:
-        name = event.name
-        if event.core not in ("", main):
-            name = f"{event.core}/{name}/"
-        elif event.core and "=" in name:
+    for (name, core, all_modes), counts in zip(parsed, events.values(), strict=True):
+        if core not in ("", main):
+            name = f"{core}/{name}/"
+        elif core and "=" in name:
             name = f"cpu/{name}/"
-        earlier = by_mode[name].get(event.modes, event.counts)
-        by_mode[name][event.modes] = np.where(np.isnan(earlier), event.counts, earlier)
+        mode = all_modes.rstrip(unasked)
+        earlier = by_mode[name].get(mode, counts)
+        by_mode[name][mode] = np.where(np.isnan(earlier), counts, earlier)
 
     counters = {}
     for name, modes in by_mode.items():
@@ -82,7 +79,7 @@ def to_counters(events: dict[str, np.ndarray], main: str) -> pd.DataFrame:
     return pd.DataFrame(counters)
 
 
-def _parse(label: str, counts: np.ndarray) -> _Event:
+def _parse(label: str) -> _Event:
     label, _, pmu = label.removesuffix("]").partition(" [")
     # Modifiers stand after a colon or the closing slash, and on hybrid CPUs sometimes before that slash.
     modifiers = "".join(re.findall(rf"[:/]({_MODIFIERS})(?=/?$)", label))
@@ -93,7 +90,7 @@ def _parse(label: str, counts: np.ndarray) -> _Event:
         pmu, name = "", f"{pmu}/{name}/"
     if name.lower().startswith(_TOP_DOWN):
         name = name.lower()
-    return _Event(_ALIASES.get(name, name), pmu, "".join(mode for mode in "ukhGH" if mode in modifiers), counts)
+    return _Event(_ALIASES.get(name, name), pmu, "".join(mode for mode in "ukhGH" if mode in modifiers))
 
 
 def main_core_type(unscaled: dict[str, float]) -> str:
@@ -101,7 +98,7 @@ def main_core_type(unscaled: dict[str, float]) -> str:
 
     Each type's counts are scaled to the whole window, so they are never added, and as printed they do not tell.
     """
-    events = [(_parse(label, np.empty(0)), count) for label, count in unscaled.items()]
+    events = [(_parse(label), count) for label, count in unscaled.items()]
     work: dict[str, Counter[str]] = defaultdict(Counter)
     for event, count in events:
         if event.core and count > 0:
@@ -113,7 +110,7 @@ def main_core_type(unscaled: dict[str, float]) -> str:
 
 def counts_all_cycles(unscaled: dict[str, float]) -> bool:
     """Whether the cycles are of the same time as a clock's, which runs in every mode and on every core type."""
-    events = [_parse(label, np.empty(0)) for label, count in unscaled.items() if count > 0]
+    events = [_parse(label) for label, count in unscaled.items() if count > 0]
     cycles = [event for event in events if event.name.lower() in _TOTALS["cycles"]]
     modes = {mode for event in cycles for mode in event.modes.rstrip("GH") or "uk"}
     return {"u", "k"} <= modes and len({event.core for event in cycles} - {""}) <= 1
