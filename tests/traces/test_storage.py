@@ -25,6 +25,14 @@ def test_a_clean_table():
     assert dataset.labels.loc["007", "unit"] == "rob"
 
 
+@pytest.mark.parametrize("name", ["designs", "architectures"])
+def test_a_folder_named_like_a_table_is_not_one(name):
+    clean = read().digest()
+    Path(name).mkdir()
+    Path(name, "big.yaml").write_text("rob: 192\n")
+    assert read().digest() == read_dataset(Path(), Path("designs.csv")).digest() == clean
+
+
 @pytest.mark.parametrize(
     "change",
     [

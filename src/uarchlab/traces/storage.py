@@ -32,11 +32,12 @@ def is_dataset(folder: Path) -> bool:
 
 
 def find_table(folder: Path, name: str) -> Path | None:
-    """The table `name` in `folder`, in any format; or the folder of its parts."""
+    """The table `name` in `folder`, in any format. Only `counters` may be a folder of parts."""
     found = [
         path
         for path in sorted(folder.iterdir())
-        if Path(path.name.lower().removesuffix(".gz")).stem == name and (is_table_name(path) or path.is_dir())
+        if Path(path.name.lower().removesuffix(".gz")).stem == name
+        and (name == "counters" if path.is_dir() else is_table_name(path))
     ]
     if len(found) > 1:
         raise InputError(f"{folder}: has more than one {name} table ({listing(path.name for path in found)})")
