@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import uarchlab
-from uarchlab.cli.options import AsJson, print_json
+from uarchlab.cli.options import AsJson, ModelOutput, print_json
 from uarchlab.support.errors import InputError
 
 Table = Annotated[
@@ -73,8 +73,7 @@ def predict(
     if not rows:
         typer.echo(f"{table}: every architecture is tuned, so there is nothing to predict; --all lists them", err=True)
     elif as_json:
-        for row in rows:
-            print_json(row)
+        print_json(*rows)
     else:
         rows.sort(key=lambda row: (row.program, row.predicted))
         cells = [[row.program, row.architecture, *map(_number, (row.predicted, row.low, row.high))] for row in rows]
@@ -95,15 +94,14 @@ def next_runs(
 
     rows = uarchlab.next_runs(table, metric, runs)
     if as_json:
-        for row in rows:
-            print_json(row)
+        print_json(*rows)
     else:
         show_table(["program", "architecture", "setting"], [[r.program, r.architecture, r.setting] for r in rows])
 
 
 def train(
     table: Table,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")],
+    output: ModelOutput,
     method: Annotated[str | None, typer.Option(metavar="NAME", help="gp (the default), svm, ann or constant.")] = None,
     register: Annotated[
         str | None,

@@ -21,16 +21,10 @@ def list_models(as_json: AsJson = False) -> None:
     if as_json:
         print_json(versions)
         return
-    rows = [
-        [
-            v.name,
-            str(v.version),
-            v.stage,
-            v.method or "",
-            "" if v.validation_score is None else f"{v.validation_score:.4f}",
-        ]
-        for v in versions
-    ]
+    rows = []
+    for version in versions:
+        score = "" if version.validation_score is None else f"{version.validation_score:.4f}"
+        rows.append([version.name, str(version.version), version.stage, version.method or "", score])
     show_table(["model", "version", "stage", "method", "validation score"], rows)
 
 

@@ -17,6 +17,7 @@ ModelAddress = Annotated[
     str,
     typer.Argument(metavar="MODEL", help="A model folder, or an address such as models:/NAME/Production."),
 ]
+ModelOutput = Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")]
 LimitPairs = Annotated[
     list[str] | None,
     typer.Option("--limit", metavar="KEY=VALUE", help="Change lowest_ipc, highest_ipc or rising_share."),
@@ -36,5 +37,7 @@ def parse_pairs(pairs: list[str] | None) -> dict[str, Any]:
     return values
 
 
-def print_json(content: Any) -> None:
-    print(json.dumps(content, default=asdict, allow_nan=False))
+def print_json(*documents: Any) -> None:
+    """A line for each."""
+    for document in documents:
+        print(json.dumps(document, default=asdict, allow_nan=False))

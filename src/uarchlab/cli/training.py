@@ -6,18 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import uarchlab
-from uarchlab.cli.options import AsJson, DatasetFolder, LimitPairs, ModelAddress, parse_pairs, print_json
+from uarchlab.cli.options import AsJson, DatasetFolder, LimitPairs, ModelAddress, ModelOutput, parse_pairs, print_json
 
 if TYPE_CHECKING:
     from uarchlab.localize.model import Localizer
     from uarchlab.tracking.record import Version
 
-Output = Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")]
-
 
 def train(
     dataset: DatasetFolder,
-    output: Output,
+    output: ModelOutput,
     method: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="stalls (the default), cbc, cbc-cnn, p2bc, ensemble, prior or random."),
@@ -70,7 +68,7 @@ def train(
 def grow(
     model: ModelAddress,
     dataset: DatasetFolder,
-    output: Output,
+    output: ModelOutput,
     pairs: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="The selection's alpha or beta.")
     ] = None,
@@ -89,7 +87,7 @@ def train_general(
     datasets: Annotated[
         list[Path], typer.Argument(metavar="DATASET...", help="Confirmed bugs, each with its unit and its reference.")
     ],
-    output: Output,
+    output: ModelOutput,
     base: Annotated[
         str | None, typer.Option(metavar="MODEL", help="The general model to start from; by default the shipped one.")
     ] = None,
@@ -111,7 +109,7 @@ def train_general(
 
 def combine(
     models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Models trained on the same designs.")],
-    output: Output,
+    output: ModelOutput,
     as_json: AsJson = False,
 ) -> None:
     """Make an ensemble of trained models.

@@ -39,9 +39,8 @@ def predictor_records(predictors: Path) -> Iterator[Record]:
     """One for each method's folder in `predictors`."""
     for file in sorted(predictors.glob(f"*/{VALIDATION_FILE}")):
         validation = HoldoutErrors.parse(json.loads(file.read_bytes()), file)
-        yield predictor_record(
-            file.with_name("model"), validation, json.loads(file.with_name(SECONDS_FILE).read_bytes())
-        )
+        seconds = json.loads(file.with_name(SECONDS_FILE).read_bytes())
+        yield predictor_record(file.with_name("model"), validation, seconds)
 
 
 def study_records(studies: Path, group: str = "*") -> Iterator[Record]:

@@ -17,8 +17,9 @@ _MOST_CANDIDATES = 2000
 _NOISE = 0.01
 
 
-def _most_informative(features: np.ndarray, count: int, seed: int) -> np.ndarray:
+def _most_informative(runs: ProgramRuns, count: int, seed: int) -> np.ndarray:
     """One by one, the row whose value would remove most of a Gaussian process's variance over all rows."""
+    features = Features.fit(runs, "counters").of(runs)
     rows = np.sort(np.random.default_rng(seed).permutation(len(features))[:_MOST_CANDIDATES])
     covariance = 1 + matern_kernel(features[rows], features[rows])
     chosen: list[int] = []
@@ -31,10 +32,6 @@ def _most_informative(features: np.ndarray, count: int, seed: int) -> np.ndarray
         observed = GaussianProcess(variance[best].reshape(1, 1), np.zeros((1, 1)))
         covariance = observed.covariance(covariance[:, [best]], covariance)
     return rows[chosen]
-
-
-def _variance(runs: ProgramRuns, count: int, seed: int) -> np.ndarray:
-    return _most_informative(Features.fit(runs, "counters").of(runs), count, seed)
 
 
 def _k_means(runs: ProgramRuns, count: int, seed: int) -> np.ndarray:
@@ -56,7 +53,7 @@ def _random(runs: ProgramRuns, count: int, seed: int) -> np.ndarray:
 
 
 PLANS: dict[str, Callable[[ProgramRuns, int, int], np.ndarray]] = {
-    DEFAULT_PLAN: _variance,
+    DEFAULT_PLAN: _most_informative,
     "kmeans": _k_means,
     "random": _random,
 }

@@ -141,25 +141,19 @@ class _FlagSearch:
         expected, tuning = self._run(self._baseline), Tuning({}, [])
         first: dict[Path, str] = {}
         for setting in settings:
+            executable, binary, cause = self._executable(setting), None, ""
             if not self.built(setting):
-                outcome = SettingOutcome(
-                    setting, Status.COMPILE_FAILED, cause=self._executable(setting).read_text("utf-8")
-                )
+                status, cause = Status.COMPILE_FAILED, executable.read_text("utf-8")
             elif (record := self._record(setting)) in first:
-                outcome = SettingOutcome(setting, Status.DUPLICATE, first[record])
+                status, binary = Status.DUPLICATE, first[record]
             elif (run := read_run(record)).profile is None:
-                outcome = SettingOutcome(setting, Status.RUN_FAILED, cause=run.failure)
+                status, cause = Status.RUN_FAILED, run.failure
             elif (run.exit_status, run.files_digest) != (expected.exit_status, expected.files_digest):
-                outcome = SettingOutcome(
-                    setting, Status.WRONG_OUTPUT, cause="its output or exit status is not the baseline's"
-                )
+                status, cause = Status.WRONG_OUTPUT, "its output or exit status is not the baseline's"
             else:
-                first[record] = setting.name
-                tuning.binaries[setting.name] = Binary(
-                    setting, self._flags(setting), self._executable(setting), run.profile
-                )
-                outcome = SettingOutcome(setting, Status.KEPT, setting.name)
-            tuning.outcomes.append(outcome)
+                status, binary = Status.KEPT, first.setdefault(record, setting.name)
+                tuning.binaries[binary] = Binary(setting, self._flags(setting), executable, run.profile)
+            tuning.outcomes.append(SettingOutcome(setting, status, binary, cause))
         return tuning
 
     def _flags(self, setting: Setting) -> list[str]:

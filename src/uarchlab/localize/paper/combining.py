@@ -1,6 +1,7 @@
 """Make an ensemble of localizers that are already trained."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from uarchlab.localize.alarm import Alarm
 from uarchlab.localize.model import Localizer
@@ -14,12 +15,9 @@ def combine(members: Sequence[Localizer]) -> Localizer:
     if len(settings) < max(len(cards), 2):
         raise InputError("an ensemble needs two or more models, each of another method")
     first = cards[0]
+    training = attrgetter("workloads", "trained_classes", "design_hashes")
     for card in cards:
-        if (card.workloads, card.trained_classes, card.design_hashes) != (
-            first.workloads,
-            first.trained_classes,
-            first.design_hashes,
-        ):
+        if training(card) != training(first):
             raise InputError(f"the {first.method} and {card.method} models were not trained on the same designs")
 
     ensemble = Ensemble(EnsembleSettings(members=settings), first.seed)
