@@ -13,7 +13,6 @@ from .workflows.codesign import plan_tuning as plan_tuning
 from .workflows.codesign import predict_tuned as predict_tuned
 from .workflows.codesign import train_predictor as train_predictor
 from .workflows.codesign import validate_runs as validate_runs
-from .workflows.combine import combine as combine
 from .workflows.compare import compare as compare
 from .workflows.evaluate import evaluate as evaluate
 from .workflows.explore import explore as explore
@@ -21,6 +20,7 @@ from .workflows.importing import import_runs as import_runs
 from .workflows.init import init as init
 from .workflows.load import load_model as load_model
 from .workflows.simulate import simulate as simulate
+from .workflows.train import combine as combine
 from .workflows.train import grow as grow
 from .workflows.train import train as train
 from .workflows.train_general import train_general as train_general

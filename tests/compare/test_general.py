@@ -7,6 +7,7 @@ from pathlib import Path
 import mlflow
 import pandas as pd
 import pytest
+from logged import logged_runs
 from pages import Page
 from samples import ROOT, save_tables
 
@@ -109,7 +110,7 @@ def test_the_shipped_model_is_the_pipelines_and_the_one_in_production(monkeypatc
         assert shipped == load_general_model(PRODUCTION), "run `make ship`"
 
 
-def test_a_team_teaches_it_their_usual_suspect_and_promotes_that(command, empty_store):
+def test_a_team_teaches_it_their_usual_suspect_and_promotes_that(command, empty_store, monkeypatch):
     shutil.copytree(empty_store, ".", dirs_exist_ok=True)
     signs = {"dcache.demandMshrMisses::total": 300, "rename.ROBFullEvents": 4000}
     names = [f"bug-{number}" for number in range(6)]
@@ -126,6 +127,11 @@ def test_a_team_teaches_it_their_usual_suspect_and_promotes_that(command, empty_
     assert ranking(10_000, RETURNS, "model")[0].unit == "branch"
     served = mlflow.pyfunc.load_model("model").predict(windows.merge(labels[["design", "reference"]]))
     assert (served["design"].tolist(), served["ranking"][0][0]["unit"]) == (names, "rob")
+
+    Path("params.yaml").write_text("general: {datasets: {ours: {source: ours}}}")
+    monkeypatch.setenv("DVC_EXP_NAME", "trial")
+    assert command("stage", "general").status == 0
+    assert logged_runs("localizer-general")[0].info.run_name == "general-trial"
 
     save_tables(Dataset.build(windows, labels.replace("rob", "window")), Path("odd"))
     finished = command("train-general", "odd", "-o", "model")

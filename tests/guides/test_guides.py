@@ -15,8 +15,6 @@ from manual import commands_in
 from samples import ROOT, gem5_text, save_tables
 from tool_output import champsim_text, perf_text
 
-from uarchlab.localize import method_files
-
 GUIDES = ROOT / "docs/guides"
 
 
@@ -163,7 +161,7 @@ def test_adding_a_method(command, dataset, monkeypatch):
     spec = importlib.util.spec_from_file_location(f"uarchlab.localize.methods.{file.stem}", file)
     monkeypatch.setitem(sys.modules, spec.name, importlib.util.module_from_spec(spec))
     spec.loader.exec_module(sys.modules[spec.name])
-    monkeypatch.setattr(method_files, "__file__", str(file.parent.with_name("method_files.py")))
+    monkeypatch.setattr("uarchlab.localize.method.__file__", str(file.parent.with_name("method.py")))
     save_tables(dataset, Path("data/external/gem5-o3"))
     follow("new-method.md", command)
     (report,) = command("evaluate", "my-model", "data/external/gem5-o3", "--json").lines

@@ -11,7 +11,7 @@ from samples import SMALL, SYMPTOMS, save_tables
 
 import uarchlab
 from uarchlab.localize.evaluation.accuracy import evaluate_on
-from uarchlab.localize.method_files import method_names
+from uarchlab.localize.method import method_names
 from uarchlab.support.digests import folder_digest
 from uarchlab.traces.dataset import Dataset
 

@@ -17,7 +17,7 @@ from product.processes import environment, run
 from samples import ROOT, save_run
 
 import uarchlab
-from uarchlab.localize.method_files import BEST_METHOD
+from uarchlab.localize.method import BEST_METHOD
 
 UV = shutil.which("uv", path=environment()["PATH"])
 PACKAGES = {"uarchlab": ROOT / "src/uarchlab", "uarchsim": ROOT / "simulators/uarchsim"}

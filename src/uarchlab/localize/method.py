@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 
 from uarchlab.localize.findings import Evidence
-from uarchlab.localize.method_files import method_module
 from uarchlab.localize.selection import Selection
-from uarchlab.support.errors import InputError
+from uarchlab.support.errors import InputError, listing
 from uarchlab.support.settings import Settings
 from uarchlab.traces.dataset import BUG_FREE, Dataset
+
+BEST_METHOD = "stalls"
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,15 @@ def is_of_class(training: Dataset, classes: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame({name: training.labels["unit"] == name for name in classes})
 
 
+def method_names() -> list[str]:
+    return sorted(path.stem.replace("_", "-") for path in Path(__file__).with_name("methods").glob("[!_]*.py"))
+
+
 def make_method(name: str, settings: Mapping[str, Any] | None, seed: int) -> Method:
     """An unfitted method. Only its own file is imported, and so only its own libraries."""
     if not isinstance(seed, int) or not 0 <= seed < 2**31:
         raise InputError(f"the seed must be a whole number from 0 to 2**31 - 1, not {seed!r}")
-    method_type: type[Method] = importlib.import_module(method_module(name)).METHOD
+    if name not in method_names():
+        raise InputError(f"there is no method {name!r}; choose from {listing(method_names())}")
+    method_type: type[Method] = importlib.import_module(f"{__package__}.methods.{name.replace('-', '_')}").METHOD
     return method_type(method_type.settings_type.parse(settings, f"method {name}"), seed)

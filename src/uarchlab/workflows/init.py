@@ -11,8 +11,7 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from uarchlab.localize.holdout import HoldoutSettings
-from uarchlab.localize.method import make_method
-from uarchlab.localize.method_files import BEST_METHOD
+from uarchlab.localize.method import BEST_METHOD, make_method
 from uarchlab.localize.selection import SelectionSettings
 from uarchlab.support.errors import InputError, listing
 from uarchlab.support.outputs import write_text

@@ -58,7 +58,7 @@ def run_stage(name: str, arguments: list[str]) -> None:
     except TypeError as error:
         raise InputError(f"stage {name}: {error}") from error
     STAGES[name](*arguments)
-    if os.environ.get("DVC_EXP_NAME") and name.startswith(("train", "combine", "evaluate", "codesign_")):
+    if os.environ.get("DVC_EXP_NAME") and name.startswith(("train", "combine", "evaluate", "general", "codesign_")):
         _log_stage(name, *arguments)
 
 
@@ -67,7 +67,11 @@ def _log_stage(name: str, dataset: str | None = None, method: str = "", *_: str)
     from uarchlab.workflows.codesign_records import predictor_records, study_records
     from uarchlab.workflows.localizer_records import training_record
     from uarchlab.workflows.logging import log_work
+    from uarchlab.workflows.train_general import general_record
 
+    if name == "general":
+        log_work(*general_record(MODELS / name, RESULTS / name))
+        return
     if dataset and name == "train":
         cost = total_training_cost([RESULTS / dataset / method])
         parameters = params("selection") | params("holdout")
@@ -104,7 +108,7 @@ def _methods() -> list[str]:
     return [*params("methods"), *params().get("ensembles", [])]
 
 
-def _outcomes(dataset: str) -> list[MethodResult]:
+def _results(dataset: str) -> list[MethodResult]:
     return [read_result(method, RESULTS / dataset / method) for method in _methods()]
 
 
@@ -234,7 +238,7 @@ def _evaluate(dataset: str, method: str, splits: "Splits", model: "Model") -> No
 def compare(dataset: str) -> None:
     from uarchlab.reports.comparison import write_experiments
 
-    write_experiments(_outcomes(dataset), dataset, EXPERIMENTS / dataset)
+    write_experiments(_results(dataset), dataset, EXPERIMENTS / dataset)
 
 
 @stage
@@ -349,7 +353,7 @@ def results_page() -> None:
     """For `make results`. It is not in `dvc.yaml`, since a run must leave the docs alone."""
     from uarchlab.reports.results_page import fill_tables
 
-    page, results = Path("docs/results.md"), {dataset: _outcomes(dataset) for dataset in params("datasets")}
+    page, results = Path("docs/results.md"), {dataset: _results(dataset) for dataset in params("datasets")}
     write_text(page, fill_tables(page.read_text(encoding="utf-8"), results))
     for figure in page.parent.glob("top_k-*.png"):
         shutil.copyfile(EXPERIMENTS / figure.stem.removeprefix("top_k-") / "top_k.png", figure)

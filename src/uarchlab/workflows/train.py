@@ -1,8 +1,8 @@
-"""Train a model on a stored dataset, and register it if asked."""
+"""Make a localizer: train one on a stored dataset and register it if asked, grow one, or combine several."""
 
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,8 @@ from typing import Any
 from uarchlab.localize.answers.coverage import align
 from uarchlab.localize.cost import stopwatch
 from uarchlab.localize.holdout import HoldoutSettings, hold_out
-from uarchlab.localize.method import Method, make_method
-from uarchlab.localize.method_files import BEST_METHOD
+from uarchlab.localize.method import BEST_METHOD, Method, make_method
+from uarchlab.localize.paper import combining
 from uarchlab.localize.results import TRAINING_COST_FILE
 from uarchlab.localize.selection import Selection, SelectionSettings, select_counters
 from uarchlab.localize.stalls.description import Description
@@ -123,6 +123,13 @@ def grow(
     grown = earlier.grow(training, _select(earlier.method, training, thresholds))
     write_model(grown, Path(output))
     return Trained(grown)
+
+
+def combine(models: Sequence[str | Path], output: str | Path) -> Model:
+    """Write the ensemble of `models` to `output`. Nothing is fitted again."""
+    ensemble = combining.combine([load_model(model) for model in models])
+    write_model(ensemble, Path(output))
+    return Model(ensemble.card, ensemble.method)
 
 
 def _select(method: Method, training: Dataset, thresholds: SelectionSettings) -> Selection:
