@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import uarchlab
-from uarchlab.cli.data import Dumps
+from uarchlab.cli.data import DumpList
 from uarchlab.cli.options import AsJson, print_json
 
 
@@ -15,7 +15,7 @@ def breakdown(
         Path,
         typer.Argument(metavar="RUN", help="A file, one run's folder, a folder of workloads, or a one-design dataset."),
     ],
-    dumps: Dumps = None,
+    dumps: DumpList = None,
     width: Annotated[
         int | None, typer.Option(metavar="N", help="The pipeline's slots in a cycle, if the run does not tell them.")
     ] = None,

@@ -9,7 +9,7 @@ import uarchlab
 from uarchlab.cli.options import AsJson, ModelOutput, print_json
 from uarchlab.support.errors import InputError
 
-Table = Annotated[
+TablePath = Annotated[
     Path, typer.Argument(metavar="TABLE", help="A folder with runs and architectures tables, or the runs file alone.")
 ]
 Metric = Annotated[str, typer.Option(metavar="M", parser=str.lower, help="cycles, energy, ed or edd.")]
@@ -17,7 +17,7 @@ Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For the method's 
 
 
 def plan(
-    table: Table,
+    table: TablePath,
     budget: Annotated[int, typer.Option(metavar="N", help="How many architectures to tune, for each program.")],
     method: Annotated[
         str | None, typer.Option(metavar="NAME", help="variance (the default), kmeans (the paper's) or random.")
@@ -38,7 +38,7 @@ def plan(
 
 
 def predict(
-    table: Table,
+    table: TablePath,
     metric: Metric,
     method: Annotated[
         str | None,
@@ -81,7 +81,7 @@ def predict(
 
 
 def next_runs(
-    table: Table,
+    table: TablePath,
     metric: Metric,
     runs: Annotated[int, typer.Option(metavar="N", min=1, help="At most this many, for each program.")] = 20,
     as_json: AsJson = False,
@@ -100,7 +100,7 @@ def next_runs(
 
 
 def train(
-    table: Table,
+    table: TablePath,
     output: ModelOutput,
     method: Annotated[str | None, typer.Option(metavar="NAME", help="gp (the default), svm, ann or constant.")] = None,
     register: Annotated[
@@ -127,7 +127,7 @@ def train(
 
 
 def validate(
-    table: Table,
+    table: TablePath,
     data_docs: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write Data Docs here.")] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import uarchlab
-from uarchlab.cli.data import Dumps
+from uarchlab.cli.data import DumpList
 from uarchlab.cli.options import AsJson, Log, print_json
 from uarchlab.cli.verdicts import FailOnBug, NoisePercent, TolerancePercent, exit_on_verdicts
 from uarchlab.support.errors import InputError
@@ -25,7 +25,7 @@ def compare(
     ] = None,
     tolerance: TolerancePercent = None,
     noise: NoisePercent = None,
-    dumps: Dumps = None,
+    dumps: DumpList = None,
     model: Annotated[
         str | None,
         typer.Option("--model", metavar="MODEL", help="A general model of your own: a folder, or a models:/ address."),

@@ -8,7 +8,7 @@ import typer
 import uarchlab
 from uarchlab.cli.options import AsJson, DatasetFolder, LimitPairs, parse_pairs, print_json
 
-Dumps = Annotated[
+DumpList = Annotated[
     str | None,
     typer.Option(
         metavar="LIST", help="Which of gem5's dumps to read, from 1: 2- leaves out a warm-up. Also 2-5,7 or last."
@@ -20,7 +20,7 @@ def inspect(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="From gem5, ChampSim or perf stat, or a table; plain or gzipped.")
     ],
-    dumps: Dumps = None,
+    dumps: DumpList = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what is read from one raw file.
@@ -65,7 +65,7 @@ def import_runs(
             help="A path below RUNS with {design}, {workload}, {repeat} and *, as '{workload}/{design}/stats.txt'.",
         ),
     ] = None,
-    dumps: Dumps = None,
+    dumps: DumpList = None,
     skip_empty: Annotated[bool, typer.Option("--skip-empty", help="Go on without the runs that are empty.")] = False,
     as_json: AsJson = False,
 ) -> None:

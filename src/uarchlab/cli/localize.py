@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import uarchlab
-from uarchlab.cli.data import Dumps
+from uarchlab.cli.data import DumpList
 from uarchlab.cli.options import AsJson, DatasetFolder, Log, ModelAddress, print_json
 from uarchlab.cli.verdicts import FailOnBug, NoisePercent, TolerancePercent, exit_on_verdicts
 
@@ -46,7 +46,7 @@ def locate(
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the answer as one page.")] = None,
     tolerance: TolerancePercent = None,
     noise: NoisePercent = None,
-    dumps: Dumps = None,
+    dumps: DumpList = None,
     fail_on_bug: FailOnBug = False,
     log: Log = False,
     as_json: AsJson = False,

@@ -1,7 +1,7 @@
 """The tuned value on every architecture of a sample, for a fixed number of simulations.
 
-Tune the compiler on a few architectures, run the best all-round setting on the rest, and spend what is left on the
-runs most likely to beat it. The all-rounder stands in for O1, which need not run everywhere.
+Tune the compiler on a few architectures, run their single best setting on the rest, and spend what is left on the
+runs most likely to beat it. That setting stands in for O1, which need not run everywhere.
 """
 
 from collections.abc import Sequence
@@ -59,9 +59,9 @@ class _Program:
         tuned = int(min(max(_TUNING_SHARE * spare, _LEAST_TUNED), spare, architectures))
         for row in _extremes(parameters, tuned):
             self._ledger.tune(row)
-        all_rounder = int(np.nanmean(np.log(self.seen), axis=0).argmin())
-        self.run([(row, all_rounder) for row in range(architectures)])
-        level = np.log(self.seen[:, all_rounder])
+        single_best = int(np.nanmean(np.log(self.seen), axis=0).argmin())
+        self.run([(row, single_best) for row in range(architectures)])
+        level = np.log(self.seen[:, single_best])
         self._features = np.column_stack([parameters, (level - level.mean()) / (level.std() or 1)])
 
     @property

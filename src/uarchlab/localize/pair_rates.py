@@ -78,7 +78,7 @@ class RunRates:
 
     def has(self, text: str) -> np.ndarray:
         """Runs x workloads: whether every term of a sum was measured."""
-        return ~np.isnan([self._term(*term) for term in _TERM.findall(text)]).any(0)
+        return ~np.isnan(np.sum([self._term(*term) for term in _TERM.findall(text)], axis=0))
 
     def names_in(self, text: str) -> list[str]:
         """The counters of a sum that counted anything."""

@@ -23,7 +23,7 @@ from uarchlab.workflows.general import load_general_model
 from uarchlab.workflows.logging import log_answer
 
 Loaded = TypeVar("Loaded")
-Run = str | Path | Dataset
+RunInput = str | Path | Dataset
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class Model(Localizer):
 
     def locate(
         self,
-        run: Run,
-        reference: Run | None = None,
+        run: RunInput,
+        reference: RunInput | None = None,
         architecture: str | Path | Mapping[str, float | str] | None = None,
         html: str | Path | None = None,
         *,
@@ -100,7 +100,7 @@ class Model(Localizer):
         return given
 
     @staticmethod
-    def _read(run: Run, dumps: str | None, workloads: list[str]) -> Dataset:
+    def _read(run: RunInput, dumps: str | None, workloads: list[str]) -> Dataset:
         """A single run has no name of its own. If there is only one of `workloads`, it is that."""
         dataset = run if isinstance(run, Dataset) else read_run(Path(run), dumps)
         return (

@@ -30,7 +30,7 @@ from uarchlab.workflows.localizer_records import localizer_experiment, results_r
 from uarchlab.workflows.logging import log_model, name_after
 from uarchlab.workflows.splitting import Splits
 
-Values = Mapping[str, Any] | None
+Options = Mapping[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,10 @@ def train(
     output: str | Path,
     method: str | None = None,
     *,
-    settings: Values = None,
-    selection: Values = None,
+    settings: Options = None,
+    selection: Options = None,
     description: str | Path | None = None,
-    limits: Values = None,
+    limits: Options = None,
     seed: int = 0,
     register: str | None = None,
     folds: int | None = None,
@@ -101,7 +101,7 @@ def fit_model(
     splits: Splits,
     selection: Selection,
     method: str,
-    settings: Values,
+    settings: Options,
     seed: int,
     output: Path,
     folds: int | None = None,
@@ -114,7 +114,7 @@ def fit_model(
 
 
 def grow(
-    model: str | Path, dataset: str | Path, output: str | Path, *, selection: Values = None, limits: Values = None
+    model: str | Path, dataset: str | Path, output: str | Path, *, selection: Options = None, limits: Options = None
 ) -> Trained:
     """Add to `model` the workloads and units that are new in `dataset`, and write the result to `output`."""
     earlier, thresholds = load_model(model), SelectionSettings.parse(selection, "selection")
@@ -136,7 +136,7 @@ def _select(method: Method, training: Dataset, thresholds: SelectionSettings) ->
     return select_counters(training, thresholds) if method.reads_selection else Selection({})
 
 
-def _validated(dataset: Path, limits: Values, output: Path) -> Dataset:
+def _validated(dataset: Path, limits: Options, output: Path) -> Dataset:
     check_replaceable(output, KIND)
     checked = Limits.parse(limits, "limits")
     data = read_dataset(dataset)

@@ -13,7 +13,7 @@ from uarchlab.support.errors import InputError, listing
 from uarchlab.support.settings import Settings
 from uarchlab.support.stored import Array
 
-Source = Literal["table_iii", "counters", "parameters", "both"]
+FeatureSource = Literal["table_iii", "counters", "parameters", "both"]
 MOST_FEATURES = 48
 _WORD = re.compile("^(parameter .*?)=.*")
 
@@ -50,7 +50,7 @@ def _parameters(runs: ProgramRuns) -> pd.DataFrame:
     return encode_parameters(runs.parameters).add_prefix("parameter ")
 
 
-_SOURCES: dict[Source, Callable[[ProgramRuns], pd.DataFrame]] = {
+_SOURCES: dict[FeatureSource, Callable[[ProgramRuns], pd.DataFrame]] = {
     "table_iii": _table_iii,
     "counters": _rates,
     "parameters": _parameters,
@@ -61,13 +61,13 @@ _SOURCES: dict[Source, Callable[[ProgramRuns], pd.DataFrame]] = {
 class Features(Settings):
     """The columns that vary over the training table, and how to standardise them."""
 
-    source: Source
+    source: FeatureSource
     names: list[str]
     centre: Array
     spread: Array
 
     @classmethod
-    def fit(cls, runs: ProgramRuns, source: Source) -> Self:
+    def fit(cls, runs: ProgramRuns, source: FeatureSource) -> Self:
         columns = _SOURCES[source](runs)
         varying = columns.loc[:, columns.std() > 1e-9 * columns.abs().mean()]
         if varying.shape[1] > MOST_FEATURES:

@@ -9,12 +9,12 @@ from typing import Self
 import numpy as np
 
 from uarchlab.codesign.predictors.base import ProgramPredictor, Training, conformal_margin
-from uarchlab.codesign.predictors.features import Features, Source
+from uarchlab.codesign.predictors.features import Features, FeatureSource
 from uarchlab.codesign.predictors.lowest_output import LowestOutput, mixture
 from uarchlab.codesign.tables.program_runs import ProgramRuns
 
 # Parameters show cliffs that O1's counters do not, but twenty points can be misled by them: one model goes without.
-_VIEWS: tuple[Source, ...] = ("both", "counters")
+_VIEWS: tuple[FeatureSource, ...] = ("both", "counters")
 _LEAST_DEVIATION = 1e-6
 _MOST_GAPS = 0.1
 

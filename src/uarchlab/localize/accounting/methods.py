@@ -9,7 +9,7 @@ from uarchlab.localize.accounting.account import Account
 from uarchlab.localize.accounting.formula import built_in_formulas
 from uarchlab.localize.pair_rates import RunRates
 
-Method = Callable[[RunRates, int | None], Account]
+Accounting = Callable[[RunRates, int | None], Account]
 
 _AT_RENAME = {"gem5": (gem5_o3.NEEDS, gem5_o3.account), "core": (built_in_core.NEEDS, built_in_core.account)}
 
@@ -28,7 +28,7 @@ def accounts(
             return
 
 
-def _methods(rates: RunRates, source: str, for_losses: bool) -> Iterator[tuple[np.ndarray, Method]]:
+def _methods(rates: RunRates, source: str, for_losses: bool) -> Iterator[tuple[np.ndarray, Accounting]]:
     """The best first, each with the runs and workloads that have its counters."""
     if source in _AT_RENAME:
         needs, method = _AT_RENAME[source]

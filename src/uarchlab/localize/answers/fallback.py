@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from uarchlab.localize.answers.answer import Answer, RankedUnit
+from uarchlab.localize.answers.coverage import Coverage
 from uarchlab.localize.findings import rounded
 from uarchlab.localize.pair_rates import Counters, PairRates
 from uarchlab.localize.slowdown import RegressionCheck
@@ -27,9 +28,9 @@ class Fallback:
 
     def alone(self, design: str, check: RegressionCheck, workloads: list[str]) -> Answer:
         """For a design of which the trained model, with its `workloads`, can use nothing."""
-        unused = {"missing_counters": [], "missing_parameters": [], "units_without_counters": []}
-        lacks = {"missing_workloads": workloads, "unknown_workloads": list(check.workloads), **unused}
-        answer = Answer(design, check.verdict.word, check.verdict.reason, None, [], **lacks, unchecked=check.unchecked)
+        lacks = vars(Coverage(workloads, list(check.workloads), [], []))
+        lacks |= {"units_without_counters": [], "unchecked": check.unchecked}
+        answer = Answer(design, check.verdict.word, check.verdict.reason, None, [], **lacks)
         return self.completed(answer, check)
 
     def _rank(self, own: list[RankedUnit], check: RegressionCheck, unknown: Collection[str]) -> list[RankedUnit]:

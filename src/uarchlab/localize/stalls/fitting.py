@@ -95,6 +95,6 @@ def _references(training: Dataset, rates: Rates) -> Rates:
     values = rates.values[rows]
     architectures = training.labels["architecture"][rates.designs].fillna("").to_numpy()
     for architecture in set(architectures[rows < 0]):
-        kin = architectures == architecture
-        values[kin & (rows < 0)] = quantile(rates.values[kin], 0.5)
+        same = architectures == architecture
+        values[same & (rows < 0)] = quantile(rates.values[same], 0.5)
     return replace(rates, values=values)
