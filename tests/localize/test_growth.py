@@ -13,7 +13,9 @@ from uarchlab.traces.dataset import Dataset
 
 
 def files(folder):
-    return {path.name: path.read_bytes() for path in Path(folder, "data/localizer").iterdir() if path.stem[-1].isdigit()}
+    return {
+        path.name: path.read_bytes() for path in Path(folder, "data/localizer").iterdir() if path.stem[-1].isdigit()
+    }
 
 
 @pytest.mark.parametrize(
