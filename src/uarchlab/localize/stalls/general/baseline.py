@@ -21,8 +21,8 @@ _UNITS = [
     ("rename", r"rename\."),
     ("commit", r"commit\."),
 ]
-# Events per instruction that are added to both sides of a ratio. Of the powers of ten, this serves the rule best.
-_FLOOR = 1e-3
+# Events per instruction, added to both sides of a ratio. Of the powers of ten, this serves the rule best on x86.
+_FLOOR = 1e-2
 
 
 def units_by_largest_change(rates: PairRates) -> list[str]:
