@@ -44,6 +44,7 @@ general:
     gem5-x86: {source: data/external/gem5-x86, family: x86}
     gem5-riscv: {source: data/external/gem5-o3}
     champsim: {source: data/external/champsim, family: champsim}
+    champsim-injected: {source: data/external/champsim-injected, family: champsim}
     core: {source: data/simulated/core, family: built-in, most_per_kind: 12}
     memory: {source: data/simulated/memory, family: built-in, most_per_kind: 12, unit: memory}
 

@@ -72,7 +72,7 @@ symptoms:
     per: l2.accesses
     cost: 2
   dram_time: {meaning: cycles that each DRAM read queued and took, count: dram.queue_cycles + dram.busy_cycles, per: dram.reads, least: 0.3}
-  no_mshr: {meaning: cycles that misses waited for a miss register, count: "*.mshr_wait_cycles", least: 1, cost: 0.3}
+  no_mshr: {meaning: cycles that misses waited for an MSHR, count: "*.mshr_wait_cycles", least: 1, cost: 0.3}
   useful_prefetches: {meaning: prefetched lines that were then used, count: prefetch.useful, too: low, cost: 60, least: 0.2}
 
   commit_blocked:
