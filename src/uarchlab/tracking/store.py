@@ -34,7 +34,7 @@ def open_store(create: bool = False) -> Iterator[OpenStore]:
     registry = os.environ.get("MLFLOW_REGISTRY_URI") or uri
     if not create and _is_missing(registry):
         raise InputError(
-            f"{registry.removeprefix('sqlite:///')}: there is no registry yet; `dvc repro` or "
+            f"{registry.removeprefix('sqlite:///')}: holds no registry yet; `dvc repro` or "
             "`uarchlab train --register` makes one, and MLFLOW_TRACKING_URI names another"
         )
     if not create and _is_missing(uri):
