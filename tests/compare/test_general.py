@@ -112,7 +112,7 @@ def test_the_shipped_model_is_the_pipelines_and_the_one_in_production(monkeypatc
 
 def test_a_team_teaches_it_their_usual_suspect_and_promotes_that(command, empty_store, monkeypatch):
     shutil.copytree(empty_store, ".", dirs_exist_ok=True)
-    signs = {"dcache.demandMshrMisses::total": 300, "rename.ROBFullEvents": 4000}
+    signs = {"dcache.demandMshrMisses::total": 150, "rename.ROBFullEvents": 4000}
     names = [f"bug-{number}" for number in range(6)]
     windows = pd.concat([design("good"), *(design(name, 9000 + 500 * at, signs) for at, name in enumerate(names))])
     labels = pd.DataFrame(

@@ -24,7 +24,9 @@ PRIOR = {
     "hidden": 0.0,
 }
 _KINDS = get_args(Kind)
-_LEAST_COVERAGE = 0.02
+# Set by hand. A fault that covers less of the loss is as good as unseen, and one that another cause explains keeps
+# a tenth of its strength, so that it still ranks above the faults that show nothing.
+_LEAST_COVERAGE, _EXPLAINED_AWAY = 0.02, 0.9
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class Findings:
         strengths = np.zeros((len(faults), len(rates.workloads)))
         for row, fault in zip(strengths, faults, strict=True):
             row[:] = np.min([measured[name].strength for name in fault.shows], axis=0)
-            row *= 1 - np.max([0 * row, *(measured[name].strength for name in fault.unless if name in measured)], 0)
+            causes = [measured[name].strength for name in fault.unless if name in measured]
+            row *= 1 - _EXPLAINED_AWAY * np.max([0 * row, *causes], axis=0)
         # The square root lets workloads with a small loss have a say too.
         weights = np.sqrt(lost_cycles(rates) / rates.cpi[0]) * (rates.cpi[1] > rates.cpi[0])
         return cls(rates, table, measured, faults, strengths, weights / (weights.sum() or 1))
