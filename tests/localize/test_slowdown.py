@@ -144,3 +144,29 @@ def test_several_seeds_give_a_simulator_noise():
     seeded = suite([0, 0], format="champsim", cpi_error=0.004, repeats=8)
     assert verdict(suite([0.015, -0.01], format="champsim"), seeded) == "no-bug"
     assert verdict(suite([0.015, -0.01], format="champsim"), suite([0, 0], format="champsim")) == "bug"
+
+
+def test_a_stall_after_the_last_shared_instruction_does_not_pass():
+    windows = suite([0]).counters
+    stall = windows.tail(1).assign(window=10, instructions=3.0, cycles=5000.0, **{LOADS: 1.0})
+    stalled = Dataset.build(pd.concat([windows, stall]))
+    assert (verdict(stalled, suite([0])), verdict(stalled, stalled)) == ("unfamiliar", "no-bug")
+
+
+def test_the_reason_gives_the_noise_of_the_workload_that_was_not_checked():
+    errors = {"format": "perf", "repeats": 10, "cpi_error": [0.001, 0.001, 0.1]}
+    found = check(suite([0.04, 0, 0.1], **errors), suite([0, 0, 0], **errors))
+    assert "most clearly 4.0% slower, in w0" in found.verdict.reason
+    assert "up to 38% cannot be told from noise" in found.workloads["w2"].cause
+
+
+def test_seeds_do_not_hide_a_loss_that_every_workload_shows():
+    seeds = {"format": "gem5", "repeats": 3, "cpi_error": 0.006}
+    before = suite([0] * 4, **seeds)
+    assert verdict(suite([0.015] * 4, **seeds), before) == "bug"
+    assert verdict(suite([0.015, -0.01, 0.005, 0], **seeds), before) == "no-bug"
+
+
+def test_workloads_that_differ_only_in_letter_case_stay_apart():
+    runs = suite([0, 1], workloads=["FFT", "fft"])
+    assert verdict(runs, runs) == "no-bug"

@@ -20,7 +20,7 @@ def with_reference(run: Dataset, reference: Dataset) -> Dataset:
         name += "'"
     # Each spells a workload as the run does.
     spelling = {workload.lower(): workload for workload in run.workloads}
-    respelt = {workload: spelling.get(workload.lower(), workload) for workload in reference.workloads}
+    respelt = {own: spelling.get(own.lower(), own) for own in {*reference.workloads} - {*run.workloads}}
     windows = reference.counters.assign(design=name).replace({"workload": respelt})
     designs = pd.concat([designs.assign(reference=name), pd.DataFrame({"design": [name]})], ignore_index=True)
     measured = reference.measured.reset_index().assign(design=name).replace({"workload": respelt})

@@ -31,7 +31,8 @@ class Noise:
 
 
 def estimate_noise(pairs: Sequence[Pair], description: Description, stated_percent: float | None) -> Noise:
-    """The workloads of a suite may all be disturbed at once, so their mean is taken to be as noisy as each."""
+    """On a machine the workloads may all be disturbed at once, so their mean is taken to be as noisy as each. A
+    simulator's seeds move each workload on its own."""
     variances, freedom = np.array([_variance(pair) for pair in pairs]).T
     known = ~np.isnan(variances)
     if not known.any():
@@ -51,7 +52,8 @@ def estimate_noise(pairs: Sequence[Pair], description: Description, stated_perce
     # A workload that was run once varies like a single run of the others.
     moderated[~known] = typical * (1 + np.median(freedom[known]) / 2)
     limits = np.sqrt(moderated) * stdtrit(freedom + prior, 1 - _SIGNIFICANCE / len(pairs))
-    return Noise(limits, math.sqrt(moderated.mean()) * stdtrit(freedom.sum(), 1 - _SIGNIFICANCE), has_evidence=True)
+    suite_error = math.sqrt(moderated.mean() / (len(pairs) if description.exact else 1))
+    return Noise(limits, suite_error * stdtrit(freedom.sum(), 1 - _SIGNIFICANCE), has_evidence=True)
 
 
 def _variance(pair: Pair) -> tuple[float, float]:

@@ -74,6 +74,12 @@ class Pair:
         return self.period_ratio * after / before - 1
 
     @property
+    def whole_slowdown(self) -> float:
+        """The growth of the time per instruction, with the instructions that only one trace has."""
+        before, after = (float(trace.cycles[-1]) / trace.length for trace in (self.before, self.after))
+        return self.period_ratio * after / before - 1
+
+    @property
     def stopped_by_time(self) -> bool:
         return bool(abs(self.period_ratio * self.after.cycles[-1] / self.before.cycles[-1] - 1) < _SAME_TIME)
 

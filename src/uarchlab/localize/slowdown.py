@@ -23,6 +23,8 @@ _WORKLOAD_TOLERANCE, _SUITE_TOLERANCE = 1.0, 0.05
 _COARSEST_CHECK = 0.05
 # Two runs that share less than this of the longer one have not been compared, unless both were stopped by time.
 _LEAST_SHARED = 0.499
+# Runs that share more than this did the same work, so the time of their last instructions may not go unseen.
+_SAME_LENGTH = 0.99
 # A program that failed early ran little but its start-up, with cold caches. That says nothing of a mean over ten
 # times as many instructions, however slow it was.
 _LEAST_RESOLUTION = 0.1
@@ -131,7 +133,8 @@ def _check(
     remarks = [f"{_change(slowdown)} than {called}" if slowdown else f"as fast as {called}"]
     worst = max(pairs, key=lambda pair: (checked[pair.workload].status == "slower", pair.slowdown))
     if len(pairs) > 1 and worst.slowdown > 0:
-        remarks[0] += f" overall; at worst {_change(worst.slowdown)}, in {worst.workload}"
+        where = "at worst" if worst.slowdown == max(pair.slowdown for pair in pairs) else "most clearly"
+        remarks[0] += f" overall; {where} {_change(worst.slowdown)}, in {worst.workload}"
     if clocked := next((pair for pair in pairs if pair.clocks_differ), None):
         clocks = f"{clocked.after.clock_ghz:.3g} GHz against {clocked.before.clock_ghz:.3g}"
         remarks.append(f"the clocks differ ({clocks}), so time is compared, and not IPC")
@@ -153,8 +156,10 @@ def _check_workload(pair: Pair, limit: float, noise: Noise, tolerated: float) ->
         cause = "only the window that was cut short looks slower"
     elif pair.shared < _LEAST_SHARED and not pair.stopped_by_time:
         cause = "one run is less than half as long as the other"
+    elif pair.shared > _SAME_LENGTH and pair.whole_slowdown > max(tolerated, limit, 1 - _SAME_LENGTH):
+        cause = "one run stalls in its last instructions, which the other did not run"
     elif limit > max(_COARSEST_CHECK, tolerated) and slowdown + limit > tolerated:
-        cause = f"a loss under {np.median(noise.limits):.0%} cannot be told from noise" + (
+        cause = f"a loss of up to {noise.limits.max():.0%} cannot be told from noise" + (
             " (repeat the runs more often)"
             if noise.has_evidence
             else " (there is one run of each: repeat them, as perf stat -r does, or give --noise)"
