@@ -114,7 +114,7 @@ def test_an_absent_total_is_null_in_inspect_and_refused_in_a_run(command):
     [
         (b"instructions,cycles\n1,2\n3,4\n4,6\n", "last row is the sum"),
         (b"window,instructions,cycles\n0,1,2\n,1,2\n", "row 2 has no window"),
-        (b"workload,instructions,cycles\na,1,2\nb,1,2\n", "several designs or workloads"),
+        (b"design,instructions,cycles\na,1,2\nb,1,2\n", "several designs or workloads"),
         ("instructions,cycles\n1,2\n".encode("utf-16"), "not UTF-8"),
         (b"PERFILE2\0", "perf record"),
     ],

@@ -9,7 +9,7 @@ import uarchlab
 from uarchlab.support.errors import InputError
 from uarchlab.traces.reading import Reading
 from uarchlab.traces.repeats import mean_of
-from uarchlab.traces.runs import read_run
+from uarchlab.traces.runs import read_designs, read_run
 from uarchlab.traces.storage import read_dataset
 
 
@@ -48,6 +48,33 @@ def test_repeats_become_one_trace_with_the_error_of_its_mean(name):
 def test_simpoints_and_inputs_are_no_repeats(name, second, workloads, warns, caplog):
     assert read_run(write({name.format(1): stats(loads=200), name.format(2): second})).workloads == workloads
     assert ("do not look like repeats" in caplog.text) == warns
+
+
+def perf(cycles):
+    return f"1000000,,instructions,1000,100.00,,\n{cycles},,cycles,1000,100.00,,\n"
+
+
+@pytest.mark.parametrize("name", ["{}_{}.csv", "{}.{}.csv", "{}/perf{}.csv", "{}/perf_{}.txt"])
+def test_numbered_perf_files_of_one_program_are_repeats(name):
+    workloads = ["fft", "sort", "zip"]
+    files = {name.format(own, run): perf(2_000_000 + run) for own in workloads for run in (1, 2, 3)}
+    write(files, "runs/b")
+    write(files | {name.format("fft", 1): perf(2_600_000)}, "runs/a")
+    for dataset in (read_run(Path("runs/a")), read_designs(Path("runs"))):
+        assert (dataset.workloads, {*dataset.measured["repeats"]}) == (workloads, {3})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"gcc_1.csv": perf(1_000_000), "gcc_2.csv": perf(2_000_000)},
+        {"sort_16.csv": perf(1_000_000), "sort_32.csv": perf(1_000_001)},
+        {"w0.csv": perf(1_000_000), "w1.csv": perf(1_000_001)},
+        {"gcc_1.txt": stats(), "gcc_2.txt": stats()},
+    ],
+)
+def test_other_numbered_files_are_workloads(files):
+    assert read_run(write(files)).workloads == [Path(name).stem for name in files]
 
 
 def reading(cycles, **figures):
@@ -122,6 +149,10 @@ def test_a_run_saved_twice_is_one_run_and_two_runs_under_one_name_are_refused():
 def test_folders_of_different_programs_are_workloads_whatever_their_file_is_called():
     run = read_run(write({"fft/measured.csv": table(1000), "sort/measured.csv": table(2000)}))
     assert run.workloads == ["fft", "sort"]
+
+
+def test_a_job_log_in_a_workloads_folder_is_named_by_the_folder():
+    assert read_run(write({"fft/slurm-71.out": stats(), "sort/slurm-72.out": stats()})).workloads == ["fft", "sort"]
 
 
 def test_a_folder_of_designs_is_no_run():

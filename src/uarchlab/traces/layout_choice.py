@@ -17,7 +17,7 @@ import pandas as pd
 from uarchlab.support.errors import InputError, listing
 from uarchlab.traces.layout import Layout
 from uarchlab.traces.layout_patterns import possible_patterns
-from uarchlab.traces.names import RunName, name_runs
+from uarchlab.traces.names import RunName, name_runs, with_numbers_as_repeats
 from uarchlab.traces.programs import instruction_mix, log_lengths, spread
 from uarchlab.traces.reading import Reading
 from uarchlab.traces.run_files import RunFile, bare_paths
@@ -101,6 +101,8 @@ class _Evidence:
 def choose_names(folder: Path, files: list[RunFile], runs: list[Reading], listed: Collection[str]) -> list[RunName]:
     """`listed` has the designs of the designs table, in lower case."""
     evidence, paths = _Evidence(runs, listed), bare_paths(files)
+    if files[0].format and files[0].format.name == "perf":
+        paths = with_numbers_as_repeats(paths, runs)
     usual, doubt = None, "holds the runs of one design, or designs with no workload folders"
     if all(len(path) > 1 for path in paths):
         doubt = "has more levels of folders than <design>/<workload>"

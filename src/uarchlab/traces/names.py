@@ -17,10 +17,13 @@ ONLY_WORKLOAD = "workload"
 JOINER = "_"
 REPEAT_WORDS = r"(?:run|rep|repeat|repetition|seed|trial|iter|iteration)[-_.= ]?"
 _REPEAT = re.compile(rf"(?:(.+?)[-_. ])?({REPEAT_WORDS}\d+)|()(r\d+)", re.IGNORECASE)
+_NUMBERED = re.compile(r"(.*?)([-_. ]?)(\d+)")
 _SAMPLE = re.compile(
     r"(simpoint|sp|cpt|ckpt|checkpoint|phase|region|slice|input)?[-_.]?\d[\d_.]*|(simpoint|cpt)[-_.].*"
 )
-_GENERIC = re.compile(r"(perf|champsim|sim|gem5)?[-_.]?(stats?|out|output|stdout|results?|log|counters|run)?", re.I)
+_GENERIC = re.compile(
+    r"(perf|champsim|sim|gem5)?[-_.]?(stats?|out|output|stdout|results?|log|counters|run)?|slurm-[\d_]+", re.IGNORECASE
+)
 # ChampSim's scripts name a result after the trace and then the binary.
 _BINARY = re.compile(r"(?<=trace\.[xg]z)-.*")
 # Largest over smallest. Interrupts and start-up move a program's instruction count by a few percent at most, and a
@@ -54,6 +57,25 @@ def split_repeat(parts: Sequence[str]) -> tuple[tuple[str, ...], str]:
     if not repeats and len(kept) > 1 and kept[-1].isdigit():
         repeats.append(kept.pop())
     return tuple(kept), JOINER.join(repeats)
+
+
+def with_numbers_as_repeats(paths: list[tuple[str, ...]], runs: list[Reading]) -> list[tuple[str, ...]]:
+    """A shell loop round perf writes `mcf_1`, `mcf_2` or `perf1`, `perf2`. These become `mcf.run1` or `run1`, if all
+    the paths are such and each count is of one program. Only for hardware: a simulator's are usually SimPoints."""
+    groups, spelt = defaultdict(list), []
+    for path, run in zip(paths, runs, strict=True):
+        found = _NUMBERED.fullmatch(path[-1]) if path and not split_repeat(path)[1] else None
+        if not found or not ((is_generic := _GENERIC.fullmatch(found[1])) or found[2]):
+            return paths
+        groups[path[:-1], found[1]].append((found[3], run))
+        spelt.append((*path[:-1], f"run{found[3]}" if is_generic else f"{found[1]}.run{found[3]}"))
+    close = 0
+    for group in groups.values():
+        numbers, own = zip(*group, strict=True)
+        if len(group) == 1 or not is_count(numbers) or not are_alike(own):
+            return paths
+        close += are_alike(own, "numbered")
+    return spelt if 2 * close > len(groups) else paths  # a few may have been disturbed
 
 
 def name_runs(designs: list[str], paths: list[tuple[str, ...]], runs: list[Reading]) -> list[RunName] | None:

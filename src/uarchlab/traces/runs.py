@@ -18,7 +18,7 @@ from uarchlab.traces.intended import with_configurations
 from uarchlab.traces.joining import join_windows
 from uarchlab.traces.layout import Layout
 from uarchlab.traces.layout_choice import choose_names
-from uarchlab.traces.names import RunName, are_alike, name_runs, split_repeat
+from uarchlab.traces.names import RunName, are_alike, name_runs, split_repeat, with_numbers_as_repeats
 from uarchlab.traces.reading import Reading
 from uarchlab.traces.repeats import mean_of, totals
 from uarchlab.traces.run_files import (
@@ -105,17 +105,32 @@ def read_run(run: Path, dumps: str | None = None, needs_totals: bool = True) -> 
     else:
         files = [RunFile(run, PurePosixPath(run.name), format_of(run))]
         design, paths = "".join(bare_paths(files)[0]) or place.parent.name, [()]
+        if (source := _common_format(files)).name == "table":
+            return _read_table(files[0], source, design, dumps)
+    runs = _read_files(files, dumps, needs_totals)
+    if _common_format(files).name == "perf":
+        paths = with_numbers_as_repeats(paths, runs)
     is_single = not any(split_repeat(path)[0] for path in paths)
     if not is_single:
         warn_of_folders_without_runs(run, files, depth=1)
         paths = [path or (PurePosixPath(file.relative.parts[0]).stem,) for file, path in zip(files, paths, strict=True)]
-    runs = _read_files(files, dumps, needs_totals)
     names = name_runs([design] * len(files), paths, runs)
     if names is None:
         raise InputError(f"{run}: holds several designs; give one, such as {run / paths[-1][0]}, or import them first")
     if is_single := is_single and len({name.workload for name in names}) == 1:
         names = [name._replace(workload=design) for name in names]
     return replace(_dataset(files, names, runs), single_run=is_single)
+
+
+def _read_table(file: RunFile, source: Format, design: str, dumps: str | None) -> Dataset:
+    """One run; or a design's runs, if a column `workload` names several."""
+    [table] = read_file(source, file.path, dumps)
+    parts = {design: table.windows}
+    if "workload" in table.windows:
+        parts = {str(name): rows.drop(columns="workload") for name, rows in table.windows.groupby("workload")}
+    runs = [Reading(_counted(rows.reset_index(drop=True), source, True, file.path)) for rows in parts.values()]
+    dataset = _dataset([file] * len(runs), [RunName(design, workload) for workload in parts], runs)
+    return replace(dataset, single_run=len(runs) == 1)
 
 
 def _read_stored(dataset: Path, designs_file: Path | None, dumps: str | None) -> Dataset:
