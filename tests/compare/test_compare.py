@@ -85,6 +85,8 @@ def test_two_single_runs_are_one_workload_and_an_absent_stat_is_zero():
         ("a b", "a_rob_64 b_rob_64", "a b"),
         ("before_a before_b", "after_a after_b", "a b"),
         ("a-before", "a-after", "a"),
+        ("base_gcc base_mcf", "2027-01-04_gcc 2027-01-04_mcf", "gcc mcf"),
+        ("stats_rob192_gcc_old stats_rob192_mcf_old", "stats_rob32_gcc_new stats_rob32_mcf_new", "gcc mcf"),
         ("A_ref b_ref", "a_ref b_ref", "a_ref b_ref"),
     ],
 )
@@ -101,6 +103,7 @@ def test_workloads_pair_up_without_the_design_in_their_names(before, after, name
     [
         ({"spec_mcf.csv": table()}, {"spec_gcc.csv": table()}, "no workload in common"),
         ({"mcf_a.csv": table(), "mcf_b.csv": table()}, {"gcc_a.csv": table(), "gcc_b.csv": table()}, "in common"),
+        ({"mcf_ref.csv": table(), "mcf_2.csv": table()}, {"gcc_ref.csv": table(), "gcc_2.csv": table()}, "in common"),
         ({"a.txt": gem5()}, {"a.txt": champsim_text([{"instructions": 9, "cycles": 9, "mispredictions": 1}])}, "tool"),
         ({"a.csv": table()}, {"a.csv": table(misses=-5)}, "after: the traces cannot be used"),
     ],
@@ -109,6 +112,13 @@ def test_runs_that_cannot_be_compared_are_refused(command, before, after, cause)
     finished = command("compare", write(before, "before"), write(after, "after"))
     assert (finished.status, finished.out) == (2, "")
     assert cause in finished.err
+
+
+def test_a_table_may_have_a_row_for_each_workload():
+    for side, cycles in [("before", 200), ("after", 260)]:
+        Path(f"{side}.csv").write_text(f"Workload;Instructions;Cycles\nmcf;100;{cycles}\ngcc;100;300\n")
+    answer = uarchlab.compare("before.csv", "after.csv")
+    assert [(result.workload, result.status) for result in answer.workloads] == [("mcf", "slower"), ("gcc", "passed")]
 
 
 def test_a_slower_clock_alone_blames_no_unit():

@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 from logged import logged_runs
 from pages import Page
-from samples import ROOT, save_tables
+from run_folders import table, write
+from samples import ROOT, dump_text, save_tables
 
 import uarchlab
 from uarchlab.localize.stalls.general.cases import PairSet, labelled_cases
@@ -136,6 +137,21 @@ def test_a_team_teaches_it_their_usual_suspect_and_promotes_that(command, empty_
     save_tables(Dataset.build(windows, labels.replace("rob", "window")), Path("odd"))
     finished = command("train-general", "odd", "-o", "model")
     assert (finished.status, "and not window" in finished.err) == (2, True)
+
+
+def test_locate_falls_back_to_it_for_counters_that_its_model_does_not_know(command, model_folder):
+    def runs(side, cycles, wrong):
+        counts = {"numCycles": cycles, "commitStats0.numInsts": 10_000, "commit.branchMispredicts": wrong}
+        text = dump_text({f"system.cpu.{name}": count for name, count in counts.items()})
+        return write({f"{workload}_{side}.txt": text for workload in ("crc", "fft")}, side * 2)
+
+    asked = ["locate", model_folder, runs("new", 14_000, 300), "--json", "--fail-on-bug"]
+    assert command(*asked).status == 2
+    finished = command(*asked, "--reference", runs("old", 10_000, 20))
+    [answer] = finished.lines
+    assert (finished.status, answer["ranking"][0]["unit"], answer["unknown_workloads"]) == (1, "branch", [])
+    other_tool = command(*asked, "--reference", write({"crc.csv": table(), "fft.csv": table()}))
+    assert (other_tool.status, "one tool" in other_tool.err) == (2, True)
 
 
 def test_locate_falls_back_to_it_for_workloads_that_its_model_does_not_know(command, model_folder, dataset):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from uarchlab.localize.comparison.answer import Comparison, Inputs, compare_runs
 from uarchlab.localize.comparison.differences import parameter_differences
-from uarchlab.localize.comparison.matching import common_names, renamed
+from uarchlab.localize.comparison.matching import common_names, renamed, require_one_tool
 from uarchlab.localize.comparison.weights import read_weights
 from uarchlab.localize.declarations import declarations, with_reference
 from uarchlab.localize.slowdown import Tolerance
@@ -22,7 +22,6 @@ from uarchlab.validation.trace_checks import damaged_traces
 from uarchlab.workflows.general import load_general_model
 
 _SHIPPED_MODEL = "localizer-general, as shipped"
-_TOOLS = {"none": "a table of other counters", "core": "the built-in simulator", "champsim": "ChampSim"}
 
 
 def compare(
@@ -49,7 +48,7 @@ def compare(
     general = load_general_model(model)
     paths = Path(before), Path(after)
     old, new = (_read(path, dumps) for path in paths)
-    _require_one_tool(old, new, paths)
+    require_one_tool(old, new, paths)
     old, new, notes = _paired(old, new, paths)
     runs = with_reference(new, old)
 
@@ -98,13 +97,6 @@ def _checked(run: Dataset, path: object) -> Dataset:
     if failures := [failure for failure in damaged_traces(run) if failure.check != "no_counters"]:
         raise InputError(f"{path}: the traces cannot be used\n{describe(failures)}")
     return run
-
-
-def _require_one_tool(old: Dataset, new: Dataset, paths: tuple[Path, Path]) -> None:
-    """A table of instructions and cycles alone may be from any tool."""
-    first, second = (_TOOLS.get(name, name) for name in (description_of(old).name, description_of(new).name))
-    if first != second and old.counter_names and new.counter_names:
-        raise InputError(f"{paths[0]} is from {first}, and {paths[1]} from {second}; both must come from one tool")
 
 
 def _paired(old: Dataset, new: Dataset, paths: tuple[Path, Path]) -> tuple[Dataset, Dataset, list[str]]:

@@ -1,5 +1,6 @@
 """Load a model from a folder or from the registry, and ask it about runs on disk."""
 
+import logging
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,9 +8,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from uarchlab.localize.answers.answer import Answer, answer_designs, check_references, prepare
-from uarchlab.localize.answers.coverage import UnknownWorkloadsError
+from uarchlab.localize.answers.coverage import UnknownCountersError, UnknownWorkloadsError
 from uarchlab.localize.answers.fallback import Fallback
-from uarchlab.localize.comparison.matching import renamed
+from uarchlab.localize.comparison.matching import common_names, renamed, require_one_tool
 from uarchlab.localize.declarations import with_architecture, with_reference
 from uarchlab.localize.model import Localizer
 from uarchlab.localize.slowdown import RegressionCheck, Tolerance
@@ -57,7 +58,10 @@ class Model(Localizer):
         if parameters is not None:
             dataset = with_architecture(dataset, parameters)
         if reference is not None:
-            dataset = with_reference(dataset, self._read(reference, dumps, dataset.workloads))
+            known_good = self._read(reference, dumps, dataset.workloads)
+            require_one_tool(known_good, dataset, ("the reference", "the run"))
+            old_names, new_names = common_names(known_good, dataset)
+            dataset = with_reference(renamed(dataset, new_names), renamed(known_good, old_names))
         prepared, answers, checks = self._answer(dataset, asked, tolerated)
         if not checks and (tolerance is not None or noise is not None):
             raise InputError("a tolerance or a noise applies to the comparison with a reference, and none is given")
@@ -80,10 +84,12 @@ class Model(Localizer):
         """Also gives the traces that the answers rest on, and the checks against references."""
         try:
             prepared, coverage = prepare(self, dataset)
-        except UnknownWorkloadsError:
+        except (UnknownWorkloadsError, UnknownCountersError) as error:
             checks = check_references(self, dataset, tolerance)
             if not checks or asked - {*checks, *dataset.labels["reference"].dropna()}:
                 raise
+            if isinstance(error, UnknownCountersError):
+                logging.getLogger(__name__).warning("%s. So the general model ranks the units", error)
             fallback = Fallback(load_general_model(), dataset)
             return dataset, [fallback.alone(name, check, self.card.workloads) for name, check in checks.items()], checks
         checks = check_references(self, dataset, tolerance)

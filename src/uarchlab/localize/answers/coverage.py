@@ -24,6 +24,10 @@ class UnknownWorkloadsError(InputError):
     """A design ran none of the model's workloads."""
 
 
+class UnknownCountersError(InputError):
+    """A design lacks too many of the model's counters."""
+
+
 @dataclass(frozen=True)
 class Coverage:
     """What an answer for one design could not use."""
@@ -77,9 +81,9 @@ def _cover(design: str, shown: dict[str, set[str]], stats: set[str], card: Model
         absent |= lacking if 2 * len(lacking) > len(card.expected_counters[workload]) else lacking - zero
     most_absent = _MOST_ABSENT_STATS_IN_STALLS if card.method == "stalls" and absent <= stats else MOST_ABSENT
     if len(absent) > most_absent * len(expected):
-        raise InputError(
+        raise UnknownCountersError(
             f"{design}: lacks {len(absent)} of the {len(expected)} counters that the model expects, so it "
-            f"comes from another source or version: {listing(sorted(absent), most=40)}"
+            f"comes from another source or version: {listing(sorted(absent), most=12)}"
         )
     return Coverage(
         missing_workloads=[workload for workload in card.workloads if workload not in workloads],

@@ -1,11 +1,11 @@
-"""Against a reference, the general model ranks for the workloads that a trained model does not know."""
+"""Against a reference, the general model ranks for the workloads and counters that a trained model does not know."""
 
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
 from uarchlab.localize.answers.answer import Answer, RankedUnit
-from uarchlab.localize.answers.coverage import Coverage
+from uarchlab.localize.comparison.differences import cpu_difference
 from uarchlab.localize.findings import rounded
 from uarchlab.localize.pair_rates import Counters, PairRates
 from uarchlab.localize.slowdown import RegressionCheck
@@ -28,15 +28,27 @@ class Fallback:
 
     def alone(self, design: str, check: RegressionCheck, workloads: list[str]) -> Answer:
         """For a design of which the trained model, with its `workloads`, can use nothing."""
-        lacks = vars(Coverage(workloads, list(check.workloads), [], []))
-        lacks |= {"units_without_counters": [], "unchecked": check.unchecked}
-        answer = Answer(design, check.verdict.word, check.verdict.reason, None, [], **lacks)
-        return self.completed(answer, check)
+        return Answer(
+            design,
+            check.verdict.word,
+            check.verdict.reason,
+            bug_probability=None,
+            ranking=self._rank([], check, check.workloads),
+            missing_workloads=[workload for workload in workloads if workload not in check.workloads],
+            unknown_workloads=[workload for workload in check.workloads if workload not in workloads],
+            missing_counters=[],
+            missing_parameters=[],
+            units_without_counters=[],
+            unchecked=check.unchecked,
+        )
 
     def _rank(self, own: list[RankedUnit], check: RegressionCheck, unknown: Collection[str]) -> list[RankedUnit]:
         pairs = [pair for pair in check.pairs if pair.workload in unknown]
         lost = sum(max(pair.slowdown, 0) for pair in pairs)
-        if not lost or not (general := self.model.rank(PairRates.of(pairs, self.events, self.counters), self.source)):
+        if not lost:
+            return own
+        rates = PairRates.of(pairs, self.events, self.counters)
+        if cpu_difference(rates) or not (general := self.model.rank(rates, self.source)):
             return own
         share = lost / sum(max(pair.slowdown, 0) for pair in check.pairs) if own else 1
         others = [RankedUnit(one.unit, one.score, one.evidence) for one in general]

@@ -1,17 +1,29 @@
-"""Which workload of the runs before is which of the runs after."""
+"""Whether two sets of runs can be compared, and which workload of the one is which of the other."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 
+from uarchlab.localize.stalls.description import description_of
+from uarchlab.support.errors import InputError
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.names import ONLY_WORKLOAD
 
 _SEPARATORS = "-_.+= "
 _WORD_START = re.compile(f"(?=[{_SEPARATORS}])")
+# What is left of `mcf_ref` or `gcc_sp3` without the program: two sides that share only this ran different programs.
+_INPUT = re.compile(r"(.|test|train|ref|small|medium|large|sp|simpoint|cpt|input|phase|region)?[\W\d_]*", re.IGNORECASE)
+_TOOLS = {"none": "a table of other counters", "core": "the built-in simulator", "champsim": "ChampSim"}
 
 Names = dict[str, str]
+
+
+def require_one_tool(before: Dataset, after: Dataset, called: tuple[object, object]) -> None:
+    """A table of instructions and cycles alone may be from any tool."""
+    first, second = (_TOOLS.get(name, name) for name in (description_of(before).name, description_of(after).name))
+    if first != second and before.counter_names and after.counter_names:
+        raise InputError(f"{called[0]} is from {first}, and {called[1]} from {second}; both must come from one tool")
 
 
 def common_names(before: Dataset, after: Dataset) -> tuple[Names, Names]:
@@ -42,10 +54,12 @@ def _shared(old: Names, new: Names) -> int:
 
 
 def _shortenings(run: Dataset) -> list[Names]:
-    """The whole names; the names less the design's; and less each ending that all have. No two become one."""
+    """The whole names; the names less the design's; less each ending that all have; and less the beginning that all
+    have. No two become one."""
     names, design = run.workloads, run.counters["design"].iat[0]
     own = re.compile(f"(?:^|[{_SEPARATORS}]){re.escape(design)}(?=$|[{_SEPARATORS}])", re.IGNORECASE)
     ways = [names, [own.sub("", name).strip(_SEPARATORS) for name in names], *_without_endings(names)]
+    ways += filter(None, [_without_beginning(way) for way in ways])
     distinct = [way for way in ways if all(way) and len({name.lower() for name in way}) == len(names)]
     return [dict(zip(names, way, strict=True)) for way in distinct or [names]]
 
@@ -56,3 +70,11 @@ def _without_endings(names: Sequence[str]) -> Iterator[list[str]]:
     while len(names) > 1 and min(map(len, words)) > 1 and len({name[-1] for name in words}) == 1:
         words = [name[:-1] for name in words]
         yield ["".join(name) for name in words]
+
+
+def _without_beginning(names: Sequence[str]) -> list[str] | None:
+    """As a design or a date is, in `rob192_mcf` and `rob192_gcc`."""
+    words = [_WORD_START.split(name) for name in names]
+    common = len(list(takewhile(lambda column: len(set(column)) == 1, zip(*words, strict=False))))
+    rests = ["".join(name[common:]).lstrip(_SEPARATORS) for name in words]
+    return None if not common or any(map(_INPUT.fullmatch, rests)) else rests
