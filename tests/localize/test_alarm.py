@@ -1,6 +1,5 @@
 """The verdict without a reference."""
 
-
 import numpy as np
 import pandas as pd
 import pytest
