@@ -1,6 +1,6 @@
 """Run traces on the out-of-order core, and sample its counters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from uarchsim.memory.counters import NEVER_COUNTED, describe_memory_counters
 from uarchsim.outoforder import pipeline
 from uarchsim.outoforder.counters import describe_core_counters
 from uarchsim.outoforder.instruction import prepare
-from uarchsim.outoforder.setup import new_core
+from uarchsim.outoforder.setup import bytes_in_use, configure, new_core
 from uarchsim.tracing.trace import INSTRUCTION, STEP, Trace, Workload
 
 _KEPT_BY_THE_CORE = (
@@ -30,6 +30,8 @@ DEFAULT_WINDOW_CYCLES = 20_000
 MAX_WINDOW_CYCLES = 10**15
 # The end of a workload's warm-up goes through the whole pipeline, to fill its queues and store sets.
 DETAILED_WARM_UP = 5_000
+# Only caches and predictors take part in the rest of it, so bugs of these units leave it as it is.
+_IDLE_WHILE_WARMING = {"fetch", "decode", "rename", "issue", "execute", "registers", "lsq", "rob", "commit"}
 
 _CYCLES = COUNTER_NAMES.index("cycles")
 
@@ -46,7 +48,7 @@ class Simulation:
     ) -> None:
         if not 1 <= window_cycles <= MAX_WINDOW_CYCLES:
             raise SimulationError(f"a window must last 1 to {MAX_WINDOW_CYCLES} cycles, not {window_cycles}")
-        self._window_cycles = window_cycles
+        self._architecture, self._window_cycles = architecture, window_cycles
         self._cores = new_core(architecture, bugs)
         self._code: np.ndarray | None = None
         # Views of the running totals.
@@ -74,6 +76,16 @@ class Simulation:
         code, steps = self._prepare(trace)
         if len(steps):
             pipeline.warm(self._cores, code, steps)
+        self.reset_counters()
+
+    def checkpoint(self) -> np.ndarray:
+        """The state of a bug-free core that has not been fed yet."""
+        return bytes_in_use(self._cores, self._architecture).copy()
+
+    def restore(self, checkpoint: np.ndarray, bugs: Sequence[Bug]) -> None:
+        """Go back to `checkpoint`, and have `bugs` from there on."""
+        bytes_in_use(self._cores, self._architecture)[:] = checkpoint
+        configure(self._cores[0], self._architecture, bugs)
         self.reset_counters()
 
     def feed(self, trace: Trace) -> None:
@@ -117,11 +129,38 @@ def simulate(
     window_cycles: int = DEFAULT_WINDOW_CYCLES,
 ) -> np.ndarray:
     """The counts of a workload after its warm-up, windows x COUNTERS."""
-    code, steps = workload.trace.code, workload.trace.steps
-    detailed = max(0, workload.warm_up - DETAILED_WARM_UP)
+    warming, detailed, measured = _phases(workload)
     simulation = Simulation(architecture, bugs, window_cycles)
-    simulation.warm(Trace(code, steps[:detailed]))
-    simulation.feed(Trace(code, steps[detailed : workload.warm_up]))
+    simulation.warm(warming)
+    return _measure(simulation, detailed, measured)
+
+
+def simulate_each(
+    workload: Workload, architecture: Architecture, designs: Iterable[Sequence[Bug]], window_cycles: int
+) -> Iterator[np.ndarray]:
+    """What `simulate` gives for each design's bugs, but sooner, since most designs can share a warm-up."""
+    warming, detailed, measured = _phases(workload)
+    simulation = Simulation(architecture, (), window_cycles)
+    cold = simulation.checkpoint()
+    simulation.warm(warming)
+    warmed = simulation.checkpoint()
+    for bugs in designs:
+        if all(bug.unit in _IDLE_WHILE_WARMING for bug in bugs):
+            simulation.restore(warmed, bugs)
+        else:
+            simulation.restore(cold, bugs)
+            simulation.warm(warming)
+        yield _measure(simulation, detailed, measured)
+
+
+def _phases(workload: Workload) -> list[Trace]:
+    """The quick warm-up, the detailed one, and the steps to measure."""
+    starts = [max(0, workload.warm_up - DETAILED_WARM_UP), workload.warm_up]
+    return [Trace(workload.trace.code, steps) for steps in np.split(workload.trace.steps, starts)]
+
+
+def _measure(simulation: Simulation, detailed: Trace, measured: Trace) -> np.ndarray:
+    simulation.feed(detailed)
     simulation.reset_counters()
-    simulation.feed(Trace(code, steps[workload.warm_up :]))
+    simulation.feed(measured)
     return simulation.windows()

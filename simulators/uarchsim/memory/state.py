@@ -86,11 +86,11 @@ class Memory:
     caches: list[Cache] = stored(Cache, len(LEVEL_NAMES))
     dram: Dram
     prefetcher: Prefetcher
-    ways: list[Way] = stored(Way, _MAX_LINES)
+    ways: list[Way] = stored(Way, _MAX_LINES)  # last, here and in Core: checkpoints leave out the unused ones
 
 
 def set_up_memory(memory: np.void, architecture: Architecture) -> None:
-    """Size a zeroed Memory record whose bugs are armed."""
+    """Size a Memory record whose bugs are armed."""
     bugs = memory["bugs"]["memory"]
     last_level = L3 if architecture.l3_kib else L2
     first_way = 0

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from uarchsim.architectures import Architecture
+from uarchsim.architectures.architecture import LINE_BYTES
 from uarchsim.bugs import Bug
 from uarchsim.bugs.triggers import arm, entries_left
 from uarchsim.errors import SimulationError
+from uarchsim.memory.counters import LEVEL_NAMES
 from uarchsim.memory.state import set_up_memory
 from uarchsim.outoforder.fetch import NO_LINE
 from uarchsim.outoforder.instruction import ALU_POOL, FP_POOL, MEMORY_POOL, MULTIPLIER_POOL
@@ -22,17 +24,28 @@ _DECODE_QUEUE_GROUPS = 3  # gem5's skid buffer of two groups, and the group in f
 
 def new_core(architecture: Architecture, bugs: Sequence[Bug]) -> np.ndarray:
     """An array of one Core record, cold and at cycle zero."""
+    cores = allocate(Core)
+    cores[0]["fetch"]["line"] = NO_LINE
+    configure(cores[0], architecture, bugs)
+    return cores
+
+
+def configure(core: np.void, architecture: Architecture, bugs: Sequence[Bug]) -> None:
+    """Set the sizes, latencies and bugs of a bug-free core that has at most been warmed."""
     if architecture.prefetcher == "none" and (idle := [bug.name for bug in bugs if bug.unit == "prefetcher"]):
         raise SimulationError(f"bug {idle[0]}: {architecture.architecture} has no prefetcher")
-    cores = allocate(Core)
-    core = cores[0]
     arm(core["bugs"], bugs)
     core["memory"]["bugs"] = core["bugs"]
     set_up_memory(core["memory"], architecture)
     _set_up_front_end(core, architecture)
     _set_up_window(core, architecture)
     _set_up_units(core, architecture)
-    return cores
+
+
+def bytes_in_use(cores: np.ndarray, architecture: Architecture) -> np.ndarray:
+    """A view of the record without its end, the ways that these caches lack, which are most of it."""
+    lines = sum(getattr(architecture, f"{name}_kib") for name in LEVEL_NAMES) * 1024 // LINE_BYTES
+    return cores.view(np.uint8)[: cores.itemsize - cores[0]["memory"]["ways"][lines:].nbytes]
 
 
 def _set_up_front_end(core: np.void, architecture: Architecture) -> None:
@@ -40,7 +53,6 @@ def _set_up_front_end(core: np.void, architecture: Architecture) -> None:
     for stage in ("fetch", "decode", "rename", "commit"):
         core[stage]["width"] = width
         core[stage]["slots"] = width
-    core["fetch"]["line"] = NO_LINE
     core["fetch"]["depth"] = architecture.frontend_depth
     core["fetch"]["queue"]["entries"] = architecture.fetch_queue + (architecture.frontend_depth + 1) * width
     core["decode"]["queue"]["entries"] = _DECODE_QUEUE_GROUPS * width

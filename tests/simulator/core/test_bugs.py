@@ -10,7 +10,7 @@ from uarchsim.architectures import load_architecture
 from uarchsim.bugs import BUG_TYPES, BUGS, CORE_BUG_TYPES, MEMORY_BUG_TYPES, STRENGTH_LIMITS, Bug, find_bug
 from uarchsim.errors import SimulationError
 from uarchsim.programs.catalogue import PROGRAMS
-from uarchsim.simulation import simulate
+from uarchsim.simulation import simulate, simulate_each
 from uarchsim.toolchain.clang import compile_program
 from uarchsim.tracing.emulator import Invocation
 from uarchsim.tracing.simpoints import choose_workloads
@@ -128,3 +128,11 @@ def test_a_description_names_every_strength_that_is_set(bug):
 def test_bad_bugs_are_refused(make, message):
     with pytest.raises(SimulationError, match=message):
         make()
+
+
+def test_designs_that_share_a_warm_up_count_as_they_do_alone():
+    workload = Workload("random", random_trace(0, 12_000), warm_up=9_000, weight=1.0)
+    architecture = architecture_with(prefetcher="spp", l1d_kib=4, l2_kib=32)
+    designs = [[bug_type.bugs[-1]] for bug_type in BUG_TYPES.values()] + [[]]
+    for bugs, windows in zip(designs, simulate_each(workload, architecture, designs, 1000), strict=True):
+        assert np.array_equal(windows, simulate(workload, architecture, bugs, 1000)), bugs

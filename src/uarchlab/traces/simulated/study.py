@@ -17,7 +17,7 @@ from uarchlab.traces.storage import write_dataset
 from uarchsim.architectures import PRESETS
 from uarchsim.bugs import Bug
 from uarchsim.kernels import source_fingerprint
-from uarchsim.simulation import DEFAULT_WINDOW_CYCLES, simulate
+from uarchsim.simulation import DEFAULT_WINDOW_CYCLES, simulate, simulate_each
 from uarchsim.studies import STUDIES, Design
 from uarchsim.tracing.storage import load_workload
 from uarchsim.tracing.trace import Workload
@@ -76,8 +76,8 @@ def _simulate_part(
     workload = mirror.find(workload) if mirror else workload
     loaded = _load(workload, workload.stat().st_mtime_ns)
     with output.open("wb") as file:
-        for design in designs:
-            np.save(file, simulate(loaded, design.architecture, _bugs(design), window_cycles))
+        for windows in simulate_each(loaded, designs[0].architecture, map(_bugs, designs), window_cycles):
+            np.save(file, windows)
 
 
 @lru_cache(maxsize=1)
