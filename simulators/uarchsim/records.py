@@ -37,7 +37,7 @@ def layout(declaration: Any) -> np.dtype:
     return np.dtype(fields, align=True)
 
 
-def allocate(declaration: type) -> np.ndarray:
-    """One zeroed record. Its tables have their largest sizes, but only pages in use cost time or memory."""
+def allocate(declaration: type, count: int = 1) -> np.ndarray:
+    """Zeroed records that start a page. Tables have their largest sizes, but only pages in use cost time or memory."""
     record = layout(declaration)
-    return np.frombuffer(mmap.mmap(-1, record.itemsize, access=mmap.ACCESS_COPY), record)
+    return np.frombuffer(mmap.mmap(-1, count * record.itemsize, access=mmap.ACCESS_COPY), record)

@@ -9,6 +9,7 @@ import numpy as np
 from uarchsim.inorder.lanes import find, push_down
 from uarchsim.inorder.space import BLOCK_BYTES, CACHE_KIB, CACHE_WAYS, CACHES
 from uarchsim.kernels import entry_point, signed, spliced_kernel
+from uarchsim.records import allocate
 
 # An access is a number whose lowest bit says that it writes. The others are an address, or a block's number.
 WRITE = 1
@@ -98,8 +99,9 @@ class AllCaches:
     def __init__(self) -> None:
         # Sorted, so that within a block size the sets double from one to the next, and the most ways come last.
         depths = {(block, sets): ways for block, sets, ways in sorted((c.block_bytes, c.sets, c.ways) for c in CACHES)}
+        # Aligned, since a vector that straddles two of the host's cache lines is slow to store and load again.
         self._stacks = {
-            (block, sets): np.zeros(sets * max(ways, _NARROWEST), np.uint32) for (block, sets), ways in depths.items()
+            (block, sets): allocate(np.uint32, sets * max(ways, _NARROWEST)) for (block, sets), ways in depths.items()
         }
         self._tallies = {group: np.zeros(len(CACHE_WAYS) + 1, _TALLY) for group in depths}
 

@@ -83,9 +83,9 @@ def _on_access(_engine: Any, _type: int, address: int, _size: int, _value: int, 
 def attach(cpu: Uc, logs: np.ndarray) -> None:
     """Have `cpu` write to `logs[0]`. Unicorn's `hook_add` would put Python around each call."""
     for events, hook in ((UC_HOOK_BLOCK, _on_block), (UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, _on_access)):
-        everywhere = (1, 0)
+        addresses = (0, np.iinfo(np.uint32).max)
         handle = ctypes.c_size_t()
-        status = uclib.uc_hook_add(cpu._uch, ctypes.byref(handle), events, hook.address, logs.ctypes.data, *everywhere)
+        status = uclib.uc_hook_add(cpu._uch, ctypes.byref(handle), events, hook.address, logs.ctypes.data, *addresses)
         if status:
             raise UcError(status)
 

@@ -11,7 +11,7 @@ from unicorn import riscv_const as riscv
 from unicorn.unicorn_py3.unicorn import Uc, UcError
 
 from uarchsim.errors import SimulationError
-from uarchsim.tracing.address_space import STACK, AddressSpace
+from uarchsim.tracing.address_space import PAGE, STACK, AddressSpace
 from uarchsim.tracing.decoder import decode
 from uarchsim.tracing.executable import Executable
 from uarchsim.tracing.file_system import FileSystem
@@ -24,6 +24,9 @@ _USER_MODE = 0
 _NEVER_REACHED = (1 << 64) - 1
 _TRANSLATION_BUFFER_BYTES = 64 << 20
 _SYSTEM_CALL = 8
+# Unicorn works out the pc before each call of a memory hook, which is half its time, unless a trap's hook has set the
+# pc since `emu_start`. So each chunk starts at an ecall of ours, beyond the program's addresses and the hooks'.
+_TRAMPOLINE, _ECALL = 0xDEAD << 32, b"\x73\0\0\0"
 _EXCEPTIONS = {
     2: "illegal instruction (RV64IMAFDC in user mode is supported)",
     4: "misaligned atomic access",
@@ -61,9 +64,12 @@ class Process:
         cpu.reg_write(riscv.UC_RISCV_REG_SP, memory.push_arguments(arguments))
         cpu.reg_write(riscv.UC_RISCV_REG_MSTATUS, _FLOATING_POINT_ON)
         cpu.reg_write(riscv.UC_RISCV_REG_PRIV, _USER_MODE)
+        cpu.mem_map(_TRAMPOLINE, PAGE, unicorn.UC_PROT_EXEC)
+        cpu.mem_write(_TRAMPOLINE, _ECALL)
         self._recorder = Recorder(cpu, program.text, chunk_code_bytes)
         self._calls = SystemCalls(files, memory, self._recorder.instructions)
         self._pc = program.entry
+        self._resuming = False
         self._fault = ""
         self._side_effects = 0
         self._states: deque[tuple[int, ...]] = deque(maxlen=_REMEMBERED_STATES)
@@ -89,8 +95,9 @@ class Process:
 
     def advance(self) -> Trace:
         """Run until the chunk is full or the program exits."""
+        self._resuming = True
         try:
-            self._cpu.emu_start(self._pc, _NEVER_REACHED)
+            self._cpu.emu_start(_TRAMPOLINE, _NEVER_REACHED)
         except UcError as error:
             trapped = error.errno == unicorn.UC_ERR_INSN_INVALID
             raise self._crash("trap instruction" if trapped else self._fault or str(error)) from error
@@ -125,7 +132,10 @@ class Process:
         return False
 
     def _on_trap(self, cpu: Uc, cause: int, _: object) -> None:
-        if cause == _SYSTEM_CALL:
+        if self._resuming:
+            self._resuming = False
+            cpu.reg_write(riscv.UC_RISCV_REG_PC, self._pc)
+        elif cause == _SYSTEM_CALL:
             arguments = [c_int64(cpu.reg_read(register)).value for register in _ARGUMENT_REGISTERS]
             cpu.reg_write(riscv.UC_RISCV_REG_A0, self._calls(cpu.reg_read(riscv.UC_RISCV_REG_A7), arguments))
             if self.exit_status is not None:

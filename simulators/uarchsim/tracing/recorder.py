@@ -58,7 +58,8 @@ class Recorder:
         count = self.instructions() - self._taken - leave_out_last
         self._taken += count
         self._start_chunk()
-        return Trace(self._code[: self._decoded], self._steps[:count].copy())
+        steps = self._steps[:count].view(np.uint8).copy().view(STEP)  # NumPy copies records a field at a time
+        return Trace(self._code[: self._decoded], steps)
 
     def _decode_block(self, start: int, length: int) -> None:
         content, offset = self._cpu.mem_read(start, length), 0
