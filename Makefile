@@ -16,11 +16,12 @@ simulate:
 	$(repro) simulate
 codesign:
 	$(repro) codesign_search codesign_spaces codesign_train
+# Even checking that a stage is up to date locks its outputs, so the branches that read the simulations skip that.
 general: simulate
-	$(repro) general
-external/%:
-	$(repro) compare@$*
+	$(repro) --single-item general
 simulated/%: simulate
+	$(repro) --single-item $$(.venv/bin/uarchlab stage stages_of $*)
+external/%:
 	$(repro) compare@$*
 
 paper: setup  ## the same at the papers' scale, in profiles/paper

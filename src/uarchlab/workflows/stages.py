@@ -333,6 +333,14 @@ def branches() -> None:
 
 
 @stage
+def stages_of(dataset: str) -> None:
+    """For `make run`: a dataset's stages, in order."""
+    print(*(f"{name}@{dataset}" for name in ("import", "validate", "select")))
+    print(*(f"evaluate@{dataset}-{method}" for method in params("methods")))
+    print(*(f"evaluate_ensemble@{dataset}-{name}" for name in params().get("ensembles", [])), f"compare@{dataset}")
+
+
+@stage
 def ship() -> None:
     """For `make ship`."""
     from uarchlab.workflows.general import SHIPPED, load_general_model
