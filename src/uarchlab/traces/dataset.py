@@ -115,7 +115,7 @@ class Dataset:
         """For each design, a hash that knows its traces again under any name."""
         rows, designs = pd.factorize(self.counters["design"], sort=True)
         # A column at a time, since a sum over the table would first copy it in a wider type.
-        columns = (counts(self.counters, [name])[:, 0] for name in TOTALS + self.counter_names)
+        columns = (self.counters[name].to_numpy(np.float64, na_value=np.nan) for name in TOTALS + self.counter_names)
         sums = np.column_stack([np.bincount(rows, np.where(np.isnan(column), 0, column)) for column in columns])
         return {
             design: hashlib.sha256(totals[totals != 0].tobytes()).hexdigest()[:16]

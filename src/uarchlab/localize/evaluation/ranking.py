@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
+from scipy.special import ndtri
 
 
 def true_ranks(scores: pd.DataFrame, truth: pd.Series) -> np.ndarray:
@@ -14,6 +14,9 @@ def true_ranks(scores: pd.DataFrame, truth: pd.Series) -> np.ndarray:
 
 
 def wilson_interval(hits: int, cases: int) -> tuple[float, float]:
-    """The 95% Wilson score interval of a proportion."""
-    low, high = binomtest(hits, cases).proportion_ci(method="wilson")
-    return low, high
+    """The 95% Wilson score interval of a proportion. `scipy.stats` has it too, but takes half a second to import."""
+    z, share = ndtri(0.975), hits / cases
+    denominator = 2 * (cases + z**2)
+    centre = (2 * cases * share + z**2) / denominator
+    margin = z / denominator * np.sqrt(4 * cases * share * (1 - share) + z**2)
+    return 0.0 if hits == 0 else centre - margin, 1.0 if hits == cases else centre + margin
