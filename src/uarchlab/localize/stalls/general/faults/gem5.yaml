@@ -54,6 +54,7 @@ symptoms:
     meaning: mispredicted branches
     count: [branchPred.condIncorrect, commit.branchMispredicts, iew.branchMispredicts]
     cost: 15
+    least: 0.05
   wrong_directions:
     meaning: branches whose direction was mispredicted
     count:
@@ -63,6 +64,7 @@ symptoms:
       - commit.branchMispredicts
       - iew.branchMispredicts
     cost: 15
+    least: 0.05
   btb_misses:
     meaning: taken branches whose target the BTB lacked
     count: [branchPred.BTBMispredicted, branchPred.BTBLookups - branchPred.BTBHits]
@@ -72,7 +74,7 @@ symptoms:
     meaning: returns whose target was mispredicted
     count: [branchPred.mispredicted_0::Return, branchPred.ras.incorrect]
     cost: 20
-    least: 0.5
+    least: 0.2
   wrong_indirect_targets:
     meaning: indirect jumps and calls whose target was mispredicted
     count: [branchPred.mispredicted_0::*Indirect*, branchPred.indirectMispredicted]
@@ -84,7 +86,7 @@ symptoms:
     least: 0.001
     follows: [decode.squashCycles, branchPred.condIncorrect]
 
-  # Decode and rename
+  # Decode and rename. A squash catches a group of instructions for each cycle of delay between two stages.
   rename_starved:
     meaning: cycles in which rename had nothing to do while decode had
     count: rename.idleCycles - decode.idleCycles
@@ -108,8 +110,25 @@ symptoms:
     meaning: cycles in which rename had nothing to do while decode had, in step with the squashes
     count: rename.idleCycles - decode.idleCycles
     follows: decode.squashCycles
+  squashed_before_rename:
+    meaning: instructions that each squash caught between decode and rename
+    count: decode.decodedInsts - rename.renamedInsts
+    per: decode.squashCycles
+    least: 0.7
+    cost: 0.5
+  squashed_before_dispatch:
+    meaning: instructions that each squash caught between rename and dispatch
+    count: rename.renamedInsts - iew.dispatchedInsts
+    per: decode.squashCycles
+    least: 0.5
+    cost: 0.5
   micro_ops: {meaning: micro-operations committed, count: commitStats0.numOps, least: 0.01}
   serializing: {meaning: cycles that rename waited for the pipeline to drain, count: rename.serializeStallCycles}
+  serializing_instructions:
+    meaning: instructions that made rename drain the pipeline
+    count: rename.serializing + rename.tempSerializing
+    cost: 50
+    least: 0.5
   rename_skipped:
     meaning: cycles in which rename was in none of its states
     count: numIssuedDist::total - rename.*Cycles
@@ -117,6 +136,7 @@ symptoms:
     meaning: cycles in which rename was catching up though no queue was full
     count: rename.unblockCycles - rename.*FullEvents - rename.fullRegistersEvents - 0.3 iew.unblockCycles
     least: 1
+  rename_unblocking: {meaning: cycles in which rename was catching up, count: rename.unblockCycles, least: 0.5}
   source_registers:
     meaning: source registers of each instruction renamed
     count: rename.intLookups + rename.fpLookups + rename.vecLookups
@@ -142,6 +162,17 @@ symptoms:
     least: 0.01
     cost: 2
   more_waiting: {meaning: instructions that had to wait for a result, count: iew.consumerInst, least: 0.01}
+  any_more_waiting:  # whatever its share of the loss: a smaller window holds fewer of them, not more
+    meaning: instructions that had to wait for a result
+    count: iew.consumerInst
+    least: 0.02
+    cost: 20
+  rob_share:
+    meaning: the reorder buffer's share of the times that rename was stopped
+    count: rename.ROBFullEvents
+    per: rename.*FullEvents + rename.fullRegistersEvents
+    least: 0.7
+    cost: 8
   rob_full: {meaning: times that a full reorder buffer stopped rename, count: rename.ROBFullEvents, least: 2, cost: 1.5}
   iq_full: {meaning: times that a full issue queue stopped rename, count: rename.IQFullEvents + iew.iqFullEvents, least: 0.5}
   lq_full: {meaning: times that a full load queue stopped rename, count: rename.LQFullEvents, least: 1, cost: 0.7}
@@ -169,6 +200,18 @@ symptoms:
   issue_skipped:
     meaning: cycles in which issue did not look for ready instructions
     count: fetch.nisnDist::total - numIssuedDist::total
+  squashed_before_execution:
+    meaning: instructions that each squash caught between issue and execution
+    count: numSquashedInsts
+    per: decode.squashCycles
+    least: 0.7
+    cost: 20
+  squashed_before_writeback:
+    meaning: results that each squash caught waiting to be written back
+    count: iew.instsToCommit - iew.writebackCount
+    per: decode.squashCycles
+    least: 1.5
+    cost: 20
   alus_busy:
     meaning: ready instructions that found every integer unit busy
     count: statFuBusy::IntAlu
@@ -189,7 +232,7 @@ symptoms:
     meaning: cycles, lost in step with the divisions
     count: cycles
     least: 0.001
-    follows: commitStats0.committedInstType::*Div
+    follows: commitStats0.committedInstType::*Div + commitStats0.committedInstType::*Sqrt
   loss_with_floats:
     meaning: cycles, lost in step with the floating-point operations
     count: cycles
@@ -218,6 +261,17 @@ symptoms:
     meaning: loads that were held back for a store that they were predicted to need
     count: MemDepUnit__0.conflictingLoads
     least: 1.5
+  dependent_accesses:
+    meaning: the share of loads and stores that were held back for an older store
+    count: MemDepUnit__0.conflictingLoads + MemDepUnit__0.conflictingStores
+    per: MemDepUnit__0.insertedLoads + MemDepUnit__0.insertedStores
+    least: 0.5
+    cost: 4
+  reissued_loads:  # a load that finds no cache port is executed again, and no stat counts that
+    meaning: loads that were issued again though no store was in their way
+    count: executeStats0.numInsts - iew.instsToCommit - lsq0.rescheduledLoads - lsq0.ignoredResponses
+    least: 3
+    cost: 2
   replayed_loads:
     meaning: loads that were replayed because a store could not forward to them
     count: lsq0.rescheduledLoads
@@ -288,6 +342,7 @@ symptoms:
     cost: 10
     least: 1
   prefetches_issued: {meaning: prefetches issued, count: "*.pfIssued", cost: 10, least: 0.5}
+  fewer_prefetches: {meaning: prefetches issued, count: "*.pfIssued", too: low, cost: 20, least: 1}
   l2_time:
     meaning: cycles of each L1 miss, beyond the time of the L2's own misses
     count: >-
@@ -309,9 +364,10 @@ symptoms:
     meaning: cycles of each DRAM read
     count: dram.totMemAccLat in ticks
     per: dram.readBursts
+    least: 0.3
     cost: 2
   no_mshr:
-    meaning: cycles that a cache was blocked for lack of a miss register or write buffer
+    meaning: cycles that a cache was blocked for lack of an MSHR or write buffer
     count: "*.blockedCycles::*"
     least: 1
   asleep_per_miss:
@@ -337,6 +393,17 @@ symptoms:
     count: >-
       commit.numCommittedDist::total + commit.commitSquashedInsts + commitStats0.numOps - commit.commitEligibleSamples
       - rob.reads
+  squashed_in_rob:
+    meaning: instructions that each squash removed from the reorder buffer
+    count: commit.commitSquashedInsts
+    per: decode.squashCycles
+    least: 0.2
+    cost: 0.5
+  nonspeculative:
+    meaning: instructions that could not issue until they were the oldest
+    count: commit.commitNonSpecStalls
+    cost: 20
+    least: 1
   rob_squash_time:
     meaning: cycles that the reorder buffer took to drop each squashed instruction
     count: numIssuedDist::total - commit.numCommittedDist::total - 0.5 decode.squashCycles
@@ -354,38 +421,43 @@ faults:
   - {unit: fetch, part: bandwidth, kind: event, shows: [fetch_buffer_refills]}
   - {unit: fetch, part: recovery, kind: stall, shows: [fetch_squash_time], unless: [rob_squash_time]}
   - {unit: fetch, part: latency, kind: pattern, shows: [refill_time], unless: [mispredictions, fetch_bubbles, fetch_squash_time]}
-  - {unit: fetch, part: bandwidth, kind: hidden, shows: [decode_starved], unless: [mispredictions, icache_stalls, rename_starved]}
+  - {unit: fetch, part: latency, kind: pattern, shows: [decode_starved, loss_with_squashes], unless: [mispredictions, fetch_bubbles, fetch_squash_time, icache_stalls]}
+  - {unit: fetch, part: bandwidth, kind: hidden, shows: [decode_starved], unless: [mispredictions, order_violations, icache_stalls, rename_starved]}
 
   - {unit: branch, part: direction-predictor, kind: event, shows: [wrong_directions], unless: [btb_misses]}
   - {unit: branch, part: btb, kind: event, shows: [btb_misses, mispredictions]}
   - {unit: branch, part: return-stack, kind: event, shows: [wrong_returns]}
   - {unit: branch, part: indirect-predictor, kind: event, shows: [wrong_indirect_targets]}
   - {unit: branch, part: recovery, kind: stall, shows: [bubbles_after_squashes]}
-  - {unit: branch, part: recovery, kind: pattern, shows: [loss_with_squashes], unless: [mispredictions]}
+  - {unit: branch, part: recovery, kind: pattern, shows: [loss_with_squashes], unless: [mispredictions, decode_starved, squashed_before_rename, squashed_before_dispatch, rob_squash_time]}
 
-  - {unit: decode, part: bandwidth, kind: stall, shows: [decode_catching_up, rename_starved]}
+  - {unit: decode, part: bandwidth, kind: stall, shows: [decode_catching_up, rename_starved], unless: [rename_catching_up]}
   - {unit: decode, part: bandwidth, kind: stall, shows: [decode_blocked_alone]}
   - {unit: decode, part: bandwidth, kind: stall, shows: [decode_skipped]}
-  - {unit: decode, part: bandwidth, kind: stall, shows: [decode_group], unless: [fetch_width, fetch_buffer_refills, mispredictions, icache_stalls]}
+  - {unit: decode, part: bandwidth, kind: stall, shows: [decode_group], unless: [fetch_width, fetch_buffer_refills, mispredictions, icache_stalls, decode_starved]}
+  - {unit: decode, part: latency, kind: latency, shows: [squashed_before_rename], unless: [rename_catching_up]}
   - {unit: decode, part: latency, kind: pattern, shows: [rename_starved_after_squashes], unless: [mispredictions]}
   - {unit: decode, part: microcode, kind: event, shows: [micro_ops]}
 
-  - {unit: rename, part: serialization, kind: stall, shows: [serializing]}
+  - {unit: rename, part: serialization, kind: stall, shows: [serializing, serializing_instructions]}
+  - {unit: rename, part: serialization, kind: hidden, shows: [serializing], unless: [miss_time]}
+  - {unit: rename, part: latency, kind: latency, shows: [squashed_before_dispatch], unless: [dispatch_catching_up]}
   - {unit: rename, part: bandwidth, kind: stall, shows: [rename_skipped]}
-  - {unit: rename, part: bandwidth, kind: stall, shows: [rename_catching_up], unless: [dispatch_catching_up]}
+  - {unit: rename, part: bandwidth, kind: stall, shows: [rename_catching_up, rename_unblocking], unless: [dispatch_catching_up]}
   - {unit: rename, part: dependencies, kind: event, shows: [source_registers]}
   - {unit: rename, part: dependencies, kind: event, shows: [flag_reads]}
   - {unit: rename, part: dependencies, kind: pressure, shows: [dependents]}
 
   - {unit: rob, part: capacity, kind: stall, shows: [rob_full, fewer_waiting], unless: &commit [commit_width, commit_skipped]}
-  - {unit: rob, part: capacity, kind: pressure, shows: [rob_full], unless: &behind [commit_width, commit_skipped, dcache_misses, l2_misses, useful_prefetches, l2_miss_time, load_time]}
+  - {unit: rob, part: capacity, kind: pressure, shows: [rob_full], unless: &behind [commit_width, commit_skipped, dcache_misses, l2_misses, useful_prefetches, l2_miss_time, load_time, no_mshr]}
+  - {unit: rob, part: capacity, kind: pressure, shows: [rob_share, fewer_waiting], unless: *behind}
   - {unit: rob, part: recovery, kind: latency, shows: [rob_squash_time]}
   - {unit: registers, part: capacity, kind: stall, shows: [no_registers, fewer_waiting], unless: *commit}
   - {unit: registers, part: capacity, kind: pressure, shows: [no_registers], unless: *behind}
-  - {unit: registers, part: latency, kind: hidden, shows: [more_waiting], unless: &shown [mispredictions, demand_misses, load_time, l2_time, l2_miss_time, dram_time, icache_stalls, passed_over, issue_skipped, fewer_waiting]}
+  - {unit: registers, part: latency, kind: hidden, shows: [more_waiting], unless: &shown [mispredictions, demand_misses, load_time, l2_time, l2_miss_time, dram_time, icache_stalls, passed_over, issue_skipped, fewer_waiting, miss_time, no_mshr, order_violations, decode_starved]}
 
-  - {unit: issue, part: capacity, kind: stall, shows: [iq_full, fewer_waiting], unless: [issue_width, alus_busy]}
-  - {unit: issue, part: capacity, kind: pressure, shows: [iq_full], unless: [more_waiting, issue_width, alus_busy]}
+  - {unit: issue, part: capacity, kind: stall, shows: [iq_full, fewer_waiting], unless: [issue_width, alus_busy, other_units_busy, dependent_accesses, no_mshr]}
+  - {unit: issue, part: capacity, kind: pressure, shows: [iq_full], unless: [any_more_waiting, issue_width, alus_busy, other_units_busy, dependent_accesses, miss_time, no_mshr, loss_with_floats, loss_with_multiplies]}
   - {unit: issue, part: bandwidth, kind: limit, shows: [issue_width], unless: [alus_busy, ports_busy, fetch_width, decode_group, rename_catching_up]}
   - {unit: issue, part: bandwidth, kind: stall, shows: [dispatch_catching_up]}
   - {unit: issue, part: selection, kind: stall, shows: [passed_over], unless: [accesses_passed_over]}
@@ -393,35 +465,40 @@ faults:
 
   - {unit: execute, part: units, kind: stall, shows: [alus_busy]}
   - {unit: execute, part: units, kind: stall, shows: [other_units_busy]}
+  - {unit: execute, part: bandwidth, kind: pressure, shows: [squashed_before_writeback], unless: [mispredictions]}
+  - {unit: execute, part: latency, kind: pressure, shows: [squashed_before_execution, any_more_waiting], unless: [mispredictions, miss_time]}
   - {unit: execute, part: latency, kind: pattern, shows: [loss_with_multiplies], unless: *shown}
   - {unit: execute, part: latency, kind: pattern, shows: [loss_with_divides], unless: *shown}
   - {unit: execute, part: latency, kind: pattern, shows: [loss_with_floats], unless: *shown}
   - {unit: execute, part: latency, kind: hidden, shows: [long_operations, loss], unless: *shown}
   - {unit: execute, part: latency, kind: hidden, shows: [loss], unless: *shown}
 
-  - {unit: lsq, part: load-queue, kind: stall, shows: [lq_full, fewer_waiting], unless: *commit}
+  - {unit: lsq, part: load-queue, kind: stall, shows: [lq_full, fewer_waiting], unless: [commit_width, commit_skipped, no_mshr]}
   - {unit: lsq, part: load-queue, kind: pressure, shows: [lq_full], unless: *behind}
-  - {unit: lsq, part: store-queue, kind: stall, shows: [sq_full, fewer_waiting], unless: [commit_width, commit_skipped, load_time]}
+  - {unit: lsq, part: store-queue, kind: stall, shows: [sq_full, fewer_waiting], unless: [commit_width, commit_skipped, load_time, no_mshr]}
   - {unit: lsq, part: store-queue, kind: pressure, shows: [sq_full], unless: *behind}
-  - {unit: lsq, part: ports, kind: stall, shows: [ports_busy]}
+  - {unit: lsq, part: ports, kind: stall, shows: [ports_busy], unless: [no_mshr, replayed_loads]}
+  - {unit: lsq, part: ports, kind: event, shows: [reissued_loads], unless: [no_mshr, cache_refusals, mispredictions]}
   - {unit: lsq, part: ports, kind: stall, shows: [accesses_passed_over]}
   - {unit: lsq, part: ports, kind: pressure, shows: [cache_refusals], unless: [no_mshr]}
   - {unit: lsq, part: memory-dependence, kind: event, shows: [order_violations]}
   - {unit: lsq, part: memory-dependence, kind: pressure, shows: [predicted_dependences]}
+  - {unit: lsq, part: memory-dependence, kind: pressure, shows: [dependent_accesses], unless: [any_more_waiting, miss_time]}
   - {unit: lsq, part: forwarding, kind: event, shows: [replayed_loads]}
   - {unit: lsq, part: forwarding, kind: pressure, shows: [lost_forwarding], unless: [fewer_waiting]}
 
   - {unit: memory, part: l1d, kind: event, shows: [dcache_misses]}
-  - {unit: memory, part: l1d, kind: latency, shows: [load_time], unless: [miss_time, replayed_loads, cache_refusals]}
+  - {unit: memory, part: l1d, kind: latency, shows: [load_time], unless: [miss_time, replayed_loads, cache_refusals, reissued_loads, squashed_before_execution, squashed_before_writeback]}
   - {unit: memory, part: l1d, kind: hidden, shows: [miss_time]}
   - {unit: memory, part: l2, kind: event, shows: [l2_misses]}
   - {unit: memory, part: l2, kind: latency, shows: [l2_time], unless: [icache_misses, dcache_misses]}
-  - {unit: memory, part: l2, kind: pattern, shows: [loss_with_misses], unless: [mispredictions, serializing]}
-  - {unit: memory, part: l2, kind: pattern, shows: [asleep_per_miss], unless: [dram_time]}
+  - {unit: memory, part: l2, kind: pattern, shows: [loss_with_misses], unless: [mispredictions, serializing, fewer_waiting]}
+  - {unit: memory, part: l2, kind: pattern, shows: [asleep_per_miss], unless: [dram_time, other_units_busy]}
   - {unit: memory, part: llc, kind: event, shows: [l3_misses]}
   - {unit: memory, part: prefetcher, kind: event, shows: [useful_prefetches, demand_misses]}
   - {unit: memory, part: prefetcher, kind: pressure, shows: [timely_prefetches, miss_time], unless: [dcache_misses, l2_misses]}
   - {unit: memory, part: prefetcher, kind: pressure, shows: [useless_prefetches, prefetches_issued]}
+  - {unit: memory, part: prefetcher, kind: pressure, shows: [fewer_prefetches, miss_time], unless: [dcache_misses, l2_misses]}
   - {unit: memory, part: mshr, kind: stall, shows: [no_mshr], unless: [icache_misses, dcache_misses, l2_misses]}
   - {unit: memory, part: dram, kind: latency, shows: [dram_time], unless: [dcache_misses, l2_misses]}
   - {unit: memory, part: dram, kind: latency, shows: [l2_miss_time], unless: [l2_misses, l3_misses]}
@@ -430,4 +507,6 @@ faults:
 
   - {unit: commit, part: bandwidth, kind: limit, shows: [commit_width]}
   - {unit: commit, part: bandwidth, kind: stall, shows: [commit_skipped]}
+  - {unit: commit, part: serialization, kind: event, shows: [nonspeculative]}
+  - {unit: commit, part: latency, kind: hidden, shows: [squashed_in_rob, loss_with_squashes], unless: [mispredictions]}
   - {unit: commit, part: recovery, kind: pressure, shows: [rob_squash_time]}
