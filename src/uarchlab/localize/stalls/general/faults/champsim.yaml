@@ -88,7 +88,7 @@ symptoms:
     count: llc.total.misses - llc.write.misses
     cost: 150
   demand_misses:
-    meaning: demand misses in the L2 and the last-level cache
+    meaning: loads that missed, in all data caches
     count: l2c.load.misses + llc.load.misses + l1d.load.misses - l1d.load.merges
     cost: 100
     least: 0.1
