@@ -70,6 +70,12 @@ def signed(value: Any) -> Any:
     return np.int64(value)
 
 
+@kernel
+def unsigned(index: Any) -> Any:
+    """Spare an index Numba's test of whether it counts from the end."""
+    return np.uint64(index)
+
+
 @intrinsic
 def _expect_false(_typing_context: Any, _condition: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 
 from uarchsim.inorder.lanes import find, push_down
 from uarchsim.inorder.space import BLOCK_BYTES, CACHE_KIB, CACHE_WAYS, CACHES
-from uarchsim.kernels import entry_point, signed, spliced_kernel
+from uarchsim.kernels import entry_point, signed, spliced_kernel, unsigned
 from uarchsim.records import allocate
 
 # An access is a number whose lowest bit says that it writes. The others are an address, or a block's number.
@@ -37,24 +37,24 @@ def _thin(accesses: np.ndarray, shift: int, slots: np.ndarray, kept: np.ndarray)
     epoch = count = 0
     for access in accesses:
         block, write = signed(access) >> 1 >> shift, access & WRITE
-        slot = slots[block & (len(slots) - 1)]
+        slot = slots[unsigned(block & (len(slots) - 1))]
         if slot.first >= epoch and slot.block == block:
-            kept[slot.first] |= write
+            kept[unsigned(slot.first)] |= write
             if slot.last == count - 1:
                 continue
             if slot.last != slot.first:
-                kept[slot.last] = _DROPPED
+                kept[unsigned(slot.last)] = _DROPPED
             write = 0
         else:
             if slot.first >= epoch:
                 epoch = count
             slot.block, slot.first = block, count
         slot.last = count
-        kept[count] = block << 1 | write
+        kept[unsigned(count)] = block << 1 | write
         count += 1
     remaining = 0
     for position in range(count):
-        kept[remaining] = access = kept[position]
+        kept[unsigned(remaining)] = access = kept[position]
         remaining += access != _DROPPED
     return remaining
 

@@ -42,7 +42,7 @@ _CLANG: tuple[str | Path, ...] = (
     "-Wno-incompatible-pointer-types",
     "-Wno-return-mismatch",
 )
-_BUILD_LIBRARIES = ("-target", "riscv64-linux-musl", "-mcpu=generic_rv64+m+a+f+d", "-static", "-O2")
+_BUILD_LIBRARIES = ("-target", "riscv64-linux-musl", "-mcpu=generic_rv64+m+a+f+d", "-static", "-O2", "-s")
 # Symbols and debugging information hold paths.
 _LINK = ("-static", "--gc-sections", "--strip-all", "--threads=1", "--image-base=0x1000000")
 
