@@ -28,7 +28,7 @@ class SupportVectors(ProgramPredictor):
     @classmethod
     def fit(cls, training: Training, seed: int) -> Self:
         import sklearn
-        from sklearn.model_selection import ParameterGrid, PredefinedSplit
+        from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
         from sklearn.svm import SVR
 
         projection, spread = Projection.fit(training.runs), training.best.std() or 1.0
@@ -37,10 +37,9 @@ class SupportVectors(ProgramPredictor):
         grid = {"C": _PENALTIES, "gamma": _GAMMAS / (everywhere.var(axis=0).sum() or 1.0)}
         folds = PredefinedSplit(np.random.default_rng(seed).permutation(len(points)) % _FOLDS)
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-            machines = [SVR(epsilon=_EPSILON, **setting) for setting in ParameterGrid(grid)]
-            trials = [(machine, _held_out_errors(machine, points, targets, folds)) for machine in machines]
-            machine, errors = min(trials, key=lambda trial: np.abs(trial[1]).sum())
-            machine.fit(points, targets)
+            search = GridSearchCV(SVR(epsilon=_EPSILON), grid, scoring=_negative_total_error, cv=folds)
+            machine = search.fit(points, targets).best_estimator_
+            errors = cross_val_predict(machine, points, targets, cv=folds) - targets
         return cls(
             projection=projection,
             points=points[machine.support_],
@@ -55,9 +54,6 @@ class SupportVectors(ProgramPredictor):
         return kernel @ self.weights + self.intercept, self.margin
 
 
-def _held_out_errors(machine: Any, points: np.ndarray, targets: np.ndarray, folds: Any) -> np.ndarray:
-    """On so few points, `GridSearchCV` and `cross_val_predict` take over twice as long as their fits do."""
-    errors = np.empty(len(points))
-    for fitted, held_out in folds.split():
-        errors[held_out] = machine.fit(points[fitted], targets[fitted]).predict(points[held_out]) - targets[held_out]
-    return errors
+def _negative_total_error(machine: Any, points: np.ndarray, targets: np.ndarray) -> float:
+    """A sum, so that every point counts alike where the folds differ in size."""
+    return -np.abs(machine.predict(points) - targets).sum()
