@@ -55,6 +55,7 @@ setup: .venv/installed
 	.venv/bin/uv pip install --quiet --python .venv --compile-bytecode -r requirements.txt --editable .
 	printf '../../../../%s\n' src simulators > $$(echo .venv/lib/python*/site-packages/*uarchlab.pth)
 	.venv/bin/python -m compileall -q src simulators
+	.venv/bin/python -m compileall -q src simulators
 	touch $@
 
 .venv/bin/uv:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from uarchsim.programs.catalogue import PROGRAMS, Program
+from uarchsim.programs.catalogue import PROGRAMS, BuiltInProgram
 from uarchsim.programs.footprint import measure_footprint
 from uarchsim.toolchain.clang import compile_program
 from uarchsim.tracing.emulator import Invocation, trace_whole
@@ -23,7 +23,7 @@ LABELS = ["Program", "Area", "What it does"]
 FIGURES = ["M instr.", "Code KB", "Hot KB", "Data KB", *(f"{group} %" for group in MIX)]
 
 
-def measure(program: Program, folder: Path) -> list[str]:
+def measure(program: BuiltInProgram, folder: Path) -> list[str]:
     trace, outcome = trace_whole(Invocation(compile_program([program.source], folder / program.name)))
     if outcome.exit_status:
         raise SystemExit(f"{program.source}: failed its own check")

@@ -11,8 +11,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from uarchlab.support.digests import file_names
 from uarchlab.support.errors import InputError, listing
 
@@ -89,6 +87,8 @@ def _drafting(output: Path) -> Iterator[tuple[Path, Path]]:
 @contextmanager
 def locked(output: Path) -> Iterator[None]:
     """Keep other writers of `output` waiting. The holder may enter again."""
+    from filelock import FileLock  # late, since most commands write nothing
+
     target = output.resolve()
     with FileLock(target.with_name(f".lock-{target.name}"), is_singleton=True) as lock:
         try:

@@ -11,7 +11,7 @@ from uarchlab.support.errors import InputError
 class Settings(BaseModel):
     """Frozen values. A misspelt key is an error, never a silent default."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @classmethod
     def parse(cls, values: Mapping[str, Any] | None, origin: object) -> Self:

@@ -40,10 +40,10 @@ def all_parameters(path: Path) -> dict[str, str]:
 
 def find_configuration(folder: Path) -> Path | None:
     """gem5's or ChampSim's configuration in a run's folder or just below it: a file with `config` in its name."""
-    return next((path for path, _ in _configurations_in(folder)), None)
+    return next((path for path, _ in configurations_in(folder)), None)
 
 
-def _configurations_in(folder: Path) -> Iterator[tuple[Path, Configuration]]:
+def configurations_in(folder: Path) -> Iterator[tuple[Path, Configuration]]:
     """The first of each folder, at the least depth that has any."""
     for pattern in _DEPTHS:
         folders = set()
@@ -62,7 +62,7 @@ def _configuration(path: Path) -> Configuration | None:
         return read_configuration(path)
     if not path.is_dir():
         raise InputError(f"{path}: no such file")
-    found = _configurations_in(path)
+    found = configurations_in(path)
     first_path, first = next(found, (None, None))
     if first is None:
         raise InputError(f"{path}: holds no config.ini or config.json of gem5's, and no configuration of ChampSim's")

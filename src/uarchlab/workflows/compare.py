@@ -14,7 +14,7 @@ from uarchlab.localize.slowdown import Tolerance
 from uarchlab.localize.stalls.description import description_of
 from uarchlab.localize.stalls.general.model import GeneralModel
 from uarchlab.support.errors import InputError, listing
-from uarchlab.traces.architecture_file import all_parameters, find_configuration
+from uarchlab.traces.architecture_file import all_parameters, configurations_in
 from uarchlab.traces.dataset import Dataset
 from uarchlab.traces.runs import read_run
 from uarchlab.validation.report import describe
@@ -119,10 +119,11 @@ def _paired(old: Dataset, new: Dataset, paths: tuple[Path, Path]) -> tuple[Datas
 def _with_parameters(answer: Comparison, paths: tuple[Path, Path]) -> Comparison:
     """The answer stands without configurations, so one that cannot be read costs only a note."""
     try:
-        old, new = map(_parameters, paths)
+        new = _parameters(paths[1])
+        old = new and _parameters(paths[0])
     except InputError as error:
         return replace(answer, notes=[*answer.notes, f"The configurations are not compared: {error}"])
-    if old is None or new is None:
+    if not old or not new:
         return answer
     if differences := parameter_differences(old, new):
         return replace(answer, differences=answer.differences + differences)
@@ -132,8 +133,7 @@ def _with_parameters(answer: Comparison, paths: tuple[Path, Path]) -> Comparison
 def _parameters(run: Path) -> Mapping[str, str] | None:
     """A single file has a configuration only where gem5 wrote one beside its stats."""
     if run.is_dir():
-        path = find_configuration(run)
-    else:
-        beside = [run.with_name(name) for name in ("config.ini", "config.json")]
-        path = next(filter(Path.is_file, beside), None) if run.name.startswith("stats.txt") else None
+        return next((configuration.parameters for _, configuration in configurations_in(run)), None)
+    beside = [run.with_name(name) for name in ("config.ini", "config.json")]
+    path = next(filter(Path.is_file, beside), None) if run.name.startswith("stats.txt") else None
     return None if path is None else all_parameters(path)

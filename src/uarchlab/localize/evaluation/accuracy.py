@@ -47,12 +47,13 @@ class Evaluation:
         number of distinct ones, each of which is a case on several architectures."""
         rows = []
         for group, cases in self._groups():
+            bugs = _distinct(cases)
             for k in KS:
                 hits = int((cases["rank"] <= k).sum())
                 low, high = wilson_interval(hits, len(cases))
                 random = min(k / len(self.units), 1) * cases["unit"].isin(self.units).mean()
                 prior = (cases["prior_rank"] <= k).mean()
-                rows.append((*group, k, len(cases), hits / len(cases), low, high, random, prior, _distinct(cases)))
+                rows.append((*group, k, len(cases), hits / len(cases), low, high, random, prior, bugs))
         columns = ["impact", "partition", "unit", "k", "cases", "accuracy", "low", "high", "random", "prior", "bugs"]
         return pd.DataFrame(rows, columns=columns).round(4)
 

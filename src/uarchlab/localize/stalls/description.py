@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -85,14 +85,23 @@ def split_factor(cause: str) -> tuple[str, str | None, int, int]:
 def matching(count: str, counters: Sequence[str]) -> list[int]:
     """The positions of the counters that a count adds up. A pattern matches a whole name or its last dotted
     parts, in any letter case."""
-    names, found = list(map(str.lower, counters)), set()
+    names, found = _in_lower_case(tuple(counters)), set()
     for pattern in (pattern.strip().lower() for pattern in count.split(" + ")):
         forms = [pattern] if pattern in ("instructions", "cycles") else [pattern, f"*.{pattern}"]
         # Few of gem5's thousands of names hold the pattern's longest plain part, which is quick to look for.
         plain = max(_WILDCARD.split(pattern), key=len)
         candidates = [position for position, name in enumerate(names) if plain in name]
-        found |= {position for position in candidates if any(fnmatchcase(names[position], form) for form in forms)}
+        if plain == pattern:  # compiling a pattern takes longer than all the rest
+            ending = f".{pattern}" if len(forms) > 1 else ()
+            found |= {at for at in candidates if names[at] == pattern or names[at].endswith(ending)}
+        else:
+            found |= {at for at in candidates if any(fnmatchcase(names[at], form) for form in forms)}
     return sorted(found)
+
+
+@lru_cache(maxsize=8)
+def _in_lower_case(names: tuple[str, ...]) -> list[str]:
+    return [name.lower() for name in names]
 
 
 def built_in_description(counters: Sequence[str], units: Collection[str]) -> Description:

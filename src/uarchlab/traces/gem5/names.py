@@ -173,7 +173,7 @@ def under_former_names(table: pd.DataFrame, names: Collection[str]) -> pd.DataFr
     Names that are now added up, such as those of two memory channels, get equal shares.
     """
     former = set(filter(is_stat, names)).difference(table.columns)
-    if not former:
+    if not former or table.columns.empty:
         return table[[]]
     columns: dict[str, pd.Series] = {}
     for counter, terms in _printed_terms([*sorted(former), *filter(is_stat, table.columns)]).items():
