@@ -30,6 +30,7 @@ HEALTHY = {
     "branchPred.ras.incorrect": 5,
     "dcache.demandMshrMisses::total": 300,
     "rename.ROBFullEvents": 500,
+    "rename.serializeStallCycles": 10,
     "iew.consumerInst": 60_000,
     "commit.numCommittedDist::2": 10_000,
     "commit.numCommittedDist::4": 20_000,
@@ -65,6 +66,7 @@ RETURNS = dict.fromkeys(
         ({"rename.ROBFullEvents": 12_000, "iew.consumerInst": -9000}, "rob", "capacity"),
         # The reorder buffer fills behind the misses, and its counter moves most.
         ({"dcache.demandMshrMisses::total": 600, "rename.ROBFullEvents": 3000}, "memory", "l1d"),
+        ({"rename.serializeStallCycles": 10_000}, "rename", "serialization"),
         ({}, "execute", "latency"),
     ],
 )

@@ -125,8 +125,8 @@ symptoms:
   micro_ops: {meaning: micro-operations committed, count: commitStats0.numOps, least: 0.01}
   serializing: {meaning: cycles that rename waited for the pipeline to drain, count: rename.serializeStallCycles}
   serializing_instructions:
-    meaning: instructions that made rename drain the pipeline
-    count: rename.serializing + rename.tempSerializing
+    meaning: instructions that made rename drain the pipeline (their cycles, where they are not counted)
+    count: [rename.serializing + rename.tempSerializing, rename.serializeStallCycles]
     cost: 50
     least: 0.5
   rename_skipped:
